@@ -1,0 +1,53 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ClientKeySpec holds the digest of a key and what the key may use.
+type ClientKeySpec struct {
+	// GatewayRef names the gateway that accepts this key.
+	GatewayRef GatewayReference `json:"gatewayRef"`
+
+	// SHA256 is the hex digest of the key, as "outcrop key new" prints it.
+	// +kubebuilder:validation:MaxLength=128
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[0-9a-fA-F]{64}$')",message="must be the 64 hex digits of the key's SHA-256 digest, not the key itself"
+	SHA256 string `json:"sha256"`
+
+	// Models are the names, as callers send them, that the key may use. A trailing * makes a prefix pattern.
+	// When absent, the key may use every route.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=set
+	// +optional
+	Models []ModelPattern `json:"models,omitempty"`
+
+	// ExpiresAt is when the key stops working, such as 2027-06-30T00:00:00Z. When absent, it does not expire.
+	// +optional
+	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+}
+
+// ClientKey lets a caller use a gateway. It holds only the digest of 256 random bits, so it is safe to commit.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=outcrop
+// +kubebuilder:printcolumn:name="Gateway",type=string,JSONPath=`.spec.gatewayRef.name`
+// +kubebuilder:printcolumn:name="Expires",type=string,JSONPath=`.spec.expiresAt`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ClientKey struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ClientKeySpec `json:"spec"`
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status Status `json:"status,omitempty"`
+}
+
+// ClientKeyList is a list of ClientKey.
+// +kubebuilder:object:root=true
+type ClientKeyList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ClientKey `json:"items"`
+}

@@ -1,0 +1,147 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// ModelGatewaySpec describes a set of gateway pods and how they reach Bedrock.
+type ModelGatewaySpec struct {
+	// The default backend, used by targets that name none.
+	Connection `json:",inline"`
+
+	// Backends are further regions and AWS identities, which a route's targets can name.
+	// A backend inherits nothing from the default one.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	Backends []Backend `json:"backends,omitempty"`
+
+	// AllowAnonymous lets callers without a known ClientKey use every route. By default they get 401.
+	// +optional
+	AllowAnonymous bool `json:"allowAnonymous,omitempty"`
+
+	// Replicas is the number of gateway pods.
+	// +kubebuilder:default=2
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	// Resources of the gateway container. When absent it requests 100m of CPU and 256Mi, and is limited to 512Mi.
+	// +optional
+	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
+
+	// ServiceAccountAnnotations go on the pods' ServiceAccount. IRSA reads eks.amazonaws.com/role-arn there.
+	// +optional
+	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
+
+	// NodeSelector limits the pods to nodes with these labels.
+	// +optional
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+
+	// Tolerations let the pods run on tainted nodes.
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// PriorityClassName is the pods' PriorityClass.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+}
+
+// Backend is a named way to reach Bedrock.
+type Backend struct {
+	// Name is what a target's backend field refers to.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Name string `json:"name"`
+
+	Connection `json:",inline"`
+}
+
+// Connection is a region and the AWS identity to use there.
+type Connection struct {
+	// Region is the AWS region, such as us-east-1.
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z]{2,4}(-[a-z]+)+-[0-9]{1,2}$')",message="must be an AWS region, such as us-east-1"
+	Region string `json:"region"`
+
+	// CredentialsSecretRef names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, optionally,
+	// AWS_SESSION_TOKEN. When absent the pods use the AWS default chain: IRSA or Pod Identity on EKS.
+	// +optional
+	CredentialsSecretRef *SecretReference `json:"credentialsSecretRef,omitempty"`
+
+	// RoleARN is an IAM role to assume with those credentials, for instance in another account.
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:Pattern=`^arn:aws[a-z-]*:iam::[0-9]{12}:role/\S+$`
+	// +optional
+	RoleARN string `json:"roleARN,omitempty"`
+
+	// Endpoints replace the region's public Bedrock hosts, for instance with VPC endpoints.
+	// +optional
+	Endpoints *Endpoints `json:"endpoints,omitempty"`
+}
+
+// Endpoints are base URLs of Bedrock. Each must be HTTPS on one of Bedrock's own hosts, or have an origin that
+// the cluster administrator lists in the chart's allowedEndpoints.
+type Endpoints struct {
+	// Runtime replaces the bedrock-runtime host.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^https?://[^\s?#@]+$`
+	// +optional
+	Runtime string `json:"runtime,omitempty"`
+}
+
+// ModelGatewayStatus reports the pods and the policy that they serve.
+type ModelGatewayStatus struct {
+	Status `json:",inline"`
+
+	// URL is where clients in the cluster reach the gateway.
+	// +optional
+	URL string `json:"url,omitempty"`
+
+	// Snapshot identifies the compiled policy that was last published to the pods.
+	// +optional
+	Snapshot string `json:"snapshot,omitempty"`
+
+	// Replicas is the number of pods that exist.
+	// +optional
+	Replicas int32 `json:"replicas,omitempty"`
+
+	// ReadyReplicas is the number of pods that can take traffic.
+	// +optional
+	ReadyReplicas int32 `json:"readyReplicas,omitempty"`
+}
+
+// ModelGateway runs gateway pods between LLM clients and Amazon Bedrock. The operator turns it into a Deployment
+// and a Service named <name>-gateway, which listens on port 8080.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=outcrop,shortName=mgw
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]{0,53}[a-z0-9])?$')",message="the name becomes part of a Service name: use at most 55 lower-case letters, digits and dashes, starting with a letter"
+// +kubebuilder:printcolumn:name="Region",type=string,JSONPath=`.spec.region`
+// +kubebuilder:printcolumn:name="Pods",type=integer,JSONPath=`.status.readyReplicas`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="URL",type=string,JSONPath=`.status.url`,priority=1
+// +kubebuilder:printcolumn:name="Snapshot",type=string,JSONPath=`.status.snapshot`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ModelGateway struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ModelGatewaySpec `json:"spec"`
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status ModelGatewayStatus `json:"status,omitempty"`
+}
+
+// ModelGatewayList is a list of ModelGateway.
+// +kubebuilder:object:root=true
+type ModelGatewayList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ModelGateway `json:"items"`
+}

@@ -1,0 +1,91 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ModelRouteSpec maps the model names that callers send to models on Bedrock.
+type ModelRouteSpec struct {
+	// GatewayRef names the gateway that serves this route.
+	GatewayRef GatewayReference `json:"gatewayRef"`
+
+	// Models are the names that callers send. A trailing * makes a prefix pattern, and letter case is ignored.
+	// Among routes, an exact name beats a pattern and a longer pattern a shorter one; for equal claims the older
+	// route wins.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=set
+	Models []ModelPattern `json:"models"`
+
+	// Targets are where requests go, lowest priority first.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=atomic
+	Targets []Target `json:"targets"`
+}
+
+// Target is one model on one backend.
+// +kubebuilder:validation:XValidation:rule="!(has(self.model) && has(self.inferenceProfile) && self.model.startsWith('arn:'))",message="an ARN takes no inferenceProfile; remove one of the two"
+// +kubebuilder:validation:XValidation:rule="!has(self.baseModel) || has(self.model)",message="baseModel says what model stands for; set model too"
+type Target struct {
+	// Model is a Bedrock model id, inference profile id or ARN. When absent, the caller's name becomes its Bedrock
+	// id: claude-haiku-4-5 becomes anthropic.claude-haiku-4-5-20251001-v1:0.
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9][a-zA-Z0-9._:/-]*$`
+	// +optional
+	Model string `json:"model,omitempty"`
+
+	// InferenceProfile is the cross-region prefix to put before the model id, such as us, eu or global.
+	// It replaces any prefix that the id has.
+	// +kubebuilder:validation:MaxLength=16
+	// +kubebuilder:validation:Pattern=`^[a-z]+(-[a-z]+)*$`
+	// +optional
+	InferenceProfile string `json:"inferenceProfile,omitempty"`
+
+	// BaseModel is the model that an opaque id, such as an application inference profile's ARN, stands for.
+	// Every model rule keys on it.
+	// +kubebuilder:validation:MaxLength=256
+	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9][a-zA-Z0-9._:-]*$`
+	// +optional
+	BaseModel string `json:"baseModel,omitempty"`
+
+	// Backend names one of the gateway's backends. When absent, the gateway's own region and identity are used.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Backend string `json:"backend,omitempty"`
+
+	// Priority orders the targets, lowest first.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Priority int32 `json:"priority,omitempty"`
+}
+
+// ModelRouteStatus reports whether the route is served.
+type ModelRouteStatus struct {
+	Status `json:",inline"`
+}
+
+// ModelRoute sends the model names that callers use to models on Bedrock.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=outcrop
+// +kubebuilder:printcolumn:name="Gateway",type=string,JSONPath=`.spec.gatewayRef.name`
+// +kubebuilder:printcolumn:name="Models",type=string,JSONPath=`.spec.models`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ModelRoute struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ModelRouteSpec `json:"spec"`
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status ModelRouteStatus `json:"status,omitempty"`
+}
+
+// ModelRouteList is a list of ModelRoute.
+// +kubebuilder:object:root=true
+type ModelRouteList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ModelRoute `json:"items"`
+}

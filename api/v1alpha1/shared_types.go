@@ -1,0 +1,52 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Condition types, on every kind.
+const (
+	// ConditionAccepted is true when the object is valid and in conflict with no other.
+	ConditionAccepted = "Accepted"
+	// ConditionReady is true when every pod that can take traffic serves this generation of the object.
+	ConditionReady = "Ready"
+	// ConditionReconciling is present while the object is on its way to the pods.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is present when the object cannot become ready until someone changes something.
+	ConditionStalled = "Stalled"
+)
+
+// Status is what every kind reports.
+type Status struct {
+	// ObservedGeneration is the generation that the conditions describe, or -1 before the operator has seen the object.
+	// +kubebuilder:default=-1
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Conditions are Accepted (the object is valid) and Ready (every pod that can take traffic serves this
+	// generation of it). Reconciling or Stalled is present while it is not ready.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// GatewayReference names the ModelGateway that an object belongs to.
+type GatewayReference struct {
+	// Name of the ModelGateway.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+}
+
+// SecretReference names a Secret in the same namespace. The kubelet mounts it; the operator never reads it.
+type SecretReference struct {
+	// Name of the Secret.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	Name string `json:"name"`
+}
+
+// ModelPattern is a model name, or a prefix followed by *. Letter case is ignored.
+// +kubebuilder:validation:MinLength=1
+// +kubebuilder:validation:MaxLength=2048
+// +kubebuilder:validation:XValidation:rule="self.matches('^[^*\\\\s]*[*]?$')",message="a model name has no spaces, and * may only be its last character"
+type ModelPattern string

@@ -1,0 +1,87 @@
+package catalog
+
+import (
+	"regexp"
+	"strings"
+)
+
+const claudePrefix = "anthropic.claude-"
+
+var (
+	// Vendor names are longer than a geography, except "ai21" and "xai", which this cannot match.
+	regionPrefix = regexp.MustCompile(`^(global|apac|[a-z]{2}(-[a-z]+)*)\.([a-z0-9-]+\..+)$`)
+	// A bare -v2 is part of some open models' names, so only Claude loses a version with no colon.
+	claudeVersion = regexp.MustCompile(`(-\d{8})?(-v\d+(:\w+)*)?$`)
+	otherVersion  = regexp.MustCompile(`-v?\d+(:\w+)+$`)
+	dated         = regexp.MustCompile(`-\d{8}$`)
+)
+
+// ID is a Bedrock model identifier taken apart.
+type ID struct {
+	// ARN is set if the identifier is one.
+	ARN string
+	// Prefix is the cross-region inference prefix, such as "us".
+	Prefix string
+	// Base is the foundation model id in lower case. It is empty for an ARN that hides its model.
+	Base string
+}
+
+// ParseID reads a model id, an inference profile id, an ARN, or a name of Anthropic's own API.
+func ParseID(text string) ID {
+	var id ID
+	if strings.HasPrefix(text, "arn:") {
+		id.ARN = text
+		resource, name, _ := strings.Cut(text, "/")
+		if !strings.HasSuffix(resource, ":foundation-model") && !strings.HasSuffix(resource, ":inference-profile") {
+			return id
+		}
+		text = name
+	}
+	id.Base = strings.ToLower(text)
+	if parts := regionPrefix.FindStringSubmatch(id.Base); parts != nil {
+		id.Prefix, id.Base = parts[1], parts[3]
+	}
+	if strings.HasPrefix(id.Base, "claude-") {
+		id.Base = "anthropic." + id.Base
+	}
+	return id
+}
+
+// String is the identifier as bedrock-runtime takes it.
+func (id ID) String() string {
+	switch {
+	case id.ARN != "":
+		return id.ARN
+	case id.Prefix != "":
+		return id.Prefix + "." + id.Base
+	}
+	return id.Base
+}
+
+// IsClaude reports whether the base model is one of Anthropic's.
+func (id ID) IsClaude() bool { return strings.HasPrefix(id.Base, claudePrefix) }
+
+// Name is the base id without its date and version. The catalogue is keyed on it.
+func (id ID) Name() string {
+	if id.IsClaude() {
+		return claudeVersion.ReplaceAllString(id.Base, "")
+	}
+	return otherVersion.ReplaceAllString(id.Base, "")
+}
+
+// Completed adds the date and version that Bedrock wants and Anthropic's own names leave out.
+// An id that has a version is the caller's exact choice, and stays.
+func (id ID) Completed(model Model) ID {
+	switch {
+	case id.ARN != "":
+	case id.Base == id.Name() && model.RuntimeID != "":
+		id.Base = model.RuntimeID
+	case id.IsClaude() && dated.MatchString(id.Base):
+		if strings.HasPrefix(model.RuntimeID, id.Base) {
+			id.Base = model.RuntimeID
+		} else {
+			id.Base += "-v1:0"
+		}
+	}
+	return id
+}

@@ -1,0 +1,24 @@
+- models:
+  - anthropic.claude-opus-5-6
+  - anthropic.claude-sonnet-5-6
+  - anthropic.claude-fable-5-2
+  - anthropic.claude-mythos-5-2
+  - anthropic.claude-haiku-5-5
+  - anthropic.claude-sonnet-5-5
+  - anthropic.claude-opus-5-5
+  - anthropic.claude-fable-5-1
+  - anthropic.claude-mythos-5-1
+  - anthropic.claude-fable-5
+  - anthropic.claude-mythos-5
+  - anthropic.claude-opus-5
+  - anthropic.claude-sonnet-5
+  - anthropic.claude-opus-4-8
+  - anthropic.claude-opus-4-7
+  adaptiveOnly: true
+- models: [anthropic.claude-sonnet-4-6]
+- {models: [anthropic.claude-opus-4-6], runtimeID: anthropic.claude-opus-4-6-v1}
+- {models: [anthropic.claude-haiku-4-5], runtimeID: "anthropic.claude-haiku-4-5-20251001-v1:0"}
+- {models: [anthropic.claude-opus-4-5], runtimeID: "anthropic.claude-opus-4-5-20251101-v1:0"}
+- {models: [anthropic.claude-sonnet-4-5], runtimeID: "anthropic.claude-sonnet-4-5-20250929-v1:0"}
+- {models: [anthropic.claude-sonnet-4], runtimeID: "anthropic.claude-sonnet-4-20250514-v1:0"}
+- {models: [anthropic.claude-opus-4-1], runtimeID: "anthropic.claude-opus-4-1-20250805-v1:0"}

@@ -1,0 +1,12 @@
+package policy
+
+// Report is what a gateway answers at GET /policy on its admin port. Operators read the reports of older and
+// newer pods, so fields are only ever added.
+type Report struct {
+	// Snapshot is the ID of the snapshot being served. It is empty until the first one loads.
+	Snapshot string `json:"snapshot"`
+	// Error says why the newest policy on offer is not the one being served.
+	Error string `json:"error,omitempty"`
+	// Stamps are the served snapshot's. They are large, and sent only for GET /policy?stamps=true.
+	Stamps []string `json:"stamps,omitempty"`
+}

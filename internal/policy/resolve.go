@@ -1,0 +1,54 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+)
+
+// modelID is what may go into an upstream path when the caller's name is the model.
+var modelID = regexp.MustCompile(`^(arn:[a-z0-9:-]+/[a-zA-Z0-9._:/-]+|[a-zA-Z0-9][a-zA-Z0-9._:-]*)$`)
+
+// Destination is a target resolved for one caller's model name: all that planning a request needs to know.
+type Destination struct {
+	Route  *Route
+	Target *v1alpha1.Target
+	// ID is the identifier to send. Its Base is what the rules key on.
+	ID       catalog.ID
+	Model    catalog.Model
+	Thinking *Thinking
+	// AdaptiveBy names what says that the model rejects legacy thinking. It is empty if nothing does.
+	AdaptiveBy string
+	sendAs     string
+}
+
+// ModelID is the model as Bedrock is asked for it.
+func (d *Destination) ModelID() string { return d.sendAs }
+
+// Resolve works out where a target sends the given model name.
+func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string) (*Destination, error) {
+	text := cmp.Or(target.Model, name)
+	id := catalog.ParseID(text)
+	if !modelID.MatchString(text) || id.ARN != "" && target.InferenceProfile != "" {
+		return nil, fmt.Errorf("%q is not a Bedrock model id that ModelRoute %s can send", text, route.Name)
+	}
+	id = id.Completed(catalog.Lookup(id))
+	id.Prefix = cmp.Or(target.InferenceProfile, id.Prefix)
+
+	d := &Destination{Route: route, Target: target, ID: id, Thinking: t.thinking[route.Thinking], sendAs: id.String()}
+	if target.BaseModel != "" {
+		d.ID.Base = catalog.ParseID(target.BaseModel).Base
+	}
+	d.Model = catalog.Lookup(d.ID)
+	switch {
+	case anyWithin(d.ID.Base, d.Thinking.ExceptModels):
+	case anyWithin(d.ID.Base, d.Thinking.BrokenModels):
+		d.AdaptiveBy = "ThinkingPolicy " + d.Thinking.Name
+	case d.Thinking.BuiltinModels && d.Model.AdaptiveOnly:
+		d.AdaptiveBy = "the built-in catalogue"
+	}
+	return d, nil
+}

@@ -1,0 +1,53 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+func (g *gateway) addRoute(object *v1alpha1.ModelRoute) *problem {
+	route := Route{Name: keyOf(object), Spec: *object.Spec.DeepCopy()}
+	route.Spec.Models = lowered(route.Spec.Models)
+	slices.SortStableFunc(route.Spec.Targets, func(a, b v1alpha1.Target) int { return cmp.Compare(a.Priority, b.Priority) })
+
+	p := g.checkTargets(object.Spec.Targets)
+	if p != nil {
+		route.Problem = p.message
+	} else {
+		p = g.claimModels(&route)
+	}
+	g.snapshot.Routes = append(g.snapshot.Routes, route)
+	g.routeLabels = append(g.routeLabels, object.Labels)
+	return p
+}
+
+func (g *gateway) checkTargets(targets []v1alpha1.Target) *problem {
+	for i, target := range targets {
+		if _, found := g.snapshot.Backends[target.Backend]; !found {
+			return problemf(ReasonBackendNotFound, fmt.Sprintf("spec.targets[%d].backend", i),
+				"ModelGateway %s has no backend %q; add it to the gateway's spec.backends, or correct the name", g.snapshot.Gateway, target.Backend)
+		}
+	}
+	return nil
+}
+
+// claimModels leaves the route the names that no older route holds. It keeps serving those, so that adding a
+// contested name does not cut its existing traffic.
+func (g *gateway) claimModels(route *Route) (conflict *problem) {
+	var won []v1alpha1.ModelPattern
+	for i, model := range route.Spec.Models {
+		switch owner, taken := g.modelOwners[string(model)]; {
+		case !taken:
+			g.modelOwners[string(model)] = route.Name
+			won = append(won, model)
+		case owner != route.Name && conflict == nil:
+			conflict = problemf(ReasonConflicted, fmt.Sprintf("spec.models[%d]", i),
+				"model %q belongs to ModelRoute %s; remove the name from one of the two routes", model, owner)
+		}
+	}
+	route.Spec.Models = won
+	return conflict
+}

@@ -1,0 +1,110 @@
+package policy
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+const (
+	// SchemaVersion rises when a pod that ignored a new field would serve the policy wrongly.
+	// Every earlier version stays readable.
+	SchemaVersion = 1
+	// SnapshotKey is the binaryData key of the ConfigMap that carries the snapshot.
+	SnapshotKey = "snapshot.json.gz"
+
+	maxSnapshotJSON = 64 << 20
+)
+
+// Snapshot is everything that one gateway's pods need, with conflicts already settled. It is a stored format.
+type Snapshot struct {
+	Version int `json:"version"`
+	// ID is a digest of the rest, set by Encode and Decode.
+	ID string `json:"-"`
+	// Gateway is the ModelGateway, as namespace/name.
+	Gateway        string `json:"gateway"`
+	AllowAnonymous bool   `json:"allowAnonymous,omitzero"`
+	// Backends are keyed by name; the default one has the empty name.
+	Backends map[string]v1alpha1.Connection `json:"backends"`
+	Routes   []Route                        `json:"routes,omitempty"`
+	Thinking []Thinking                     `json:"thinking,omitempty"`
+	Keys     []Key                          `json:"keys,omitempty"`
+	// Stamps name the generation of each object that went in. See Verdict.Stamp.
+	Stamps []string `json:"stamps,omitempty"`
+}
+
+// Route is a ModelRoute with only the names that it won, and its targets in order of priority.
+type Route struct {
+	// Name is namespace/name.
+	Name string                  `json:"name"`
+	Spec v1alpha1.ModelRouteSpec `json:"spec"`
+	// Thinking names the governing policy. Empty means the defaults.
+	Thinking string `json:"thinking,omitempty"`
+	// Problem is set on a route that cannot serve, so that its callers learn why.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Key is a ClientKey.
+type Key struct {
+	// Name is namespace/name.
+	Name      string                  `json:"name"`
+	SHA256    string                  `json:"sha256"`
+	Models    []v1alpha1.ModelPattern `json:"models,omitempty"`
+	ExpiresAt time.Time               `json:"expiresAt,omitzero"`
+}
+
+// Encode returns the snapshot as gzipped JSON, and sets its ID. Equal snapshots give equal bytes.
+func (s *Snapshot) Encode() ([]byte, error) {
+	text, err := json.Marshal(s, json.Deterministic(true))
+	if err != nil {
+		return nil, fmt.Errorf("encode policy snapshot: %w", err)
+	}
+	s.ID = digest(text)
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	if _, err := zip.Write(text); err != nil {
+		return nil, fmt.Errorf("compress policy snapshot: %w", err)
+	}
+	if err := zip.Close(); err != nil {
+		return nil, fmt.Errorf("compress policy snapshot: %w", err)
+	}
+	return packed.Bytes(), nil
+}
+
+// Decode reads what Encode wrote, in this release or an earlier one.
+func Decode(packed []byte) (*Snapshot, error) {
+	zip, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, fmt.Errorf("the policy snapshot is not gzip data: %w", err)
+	}
+	text, err := io.ReadAll(io.LimitReader(zip, maxSnapshotJSON))
+	if err != nil {
+		return nil, fmt.Errorf("the policy snapshot is damaged: %w", err)
+	}
+	s := &Snapshot{ID: digest(text)}
+	// An unknown field may be a restriction from a newer operator. Ignoring it would serve less than was asked for
+	// while status said Ready.
+	err = json.Unmarshal(text, s, json.RejectUnknownMembers(true))
+	switch {
+	case s.Version > SchemaVersion:
+		return nil, fmt.Errorf("the policy snapshot has schema version %d and this release reads up to %d; upgrade the gateway", s.Version, SchemaVersion)
+	case err != nil:
+		return nil, fmt.Errorf("this release cannot read the policy snapshot: %w", err)
+	case s.Version < 1:
+		return nil, fmt.Errorf("the policy snapshot has no schema version")
+	}
+	return s, nil
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:6])
+}

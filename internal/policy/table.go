@@ -1,0 +1,139 @@
+package policy
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+)
+
+// Table is a snapshot indexed for requests. It is read-only, and its look-ups cost the same at any size.
+type Table struct {
+	*Snapshot
+	routes, broken nameIndex
+	keys           map[[sha256.Size]byte]*Key
+	thinking       map[string]*Thinking
+}
+
+// NewTable indexes a snapshot, and checks the references inside it.
+func NewTable(s *Snapshot) (*Table, error) {
+	defaults := compileThinking("", v1alpha1.ThinkingPolicySpec{})
+	t := &Table{Snapshot: s, keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
+	for i := range s.Thinking {
+		t.thinking[s.Thinking[i].Name] = &s.Thinking[i]
+	}
+	for i := range s.Keys {
+		sum, err := hex.DecodeString(s.Keys[i].SHA256)
+		if err != nil || len(sum) != sha256.Size {
+			return nil, fmt.Errorf("key %s has no SHA-256 digest", s.Keys[i].Name)
+		}
+		t.keys[[sha256.Size]byte(sum)] = &s.Keys[i]
+	}
+	for i := range s.Routes {
+		route := &s.Routes[i]
+		if route.Problem != "" {
+			t.broken.add(route)
+			continue
+		}
+		if err := t.checkReferences(route); err != nil {
+			return nil, err
+		}
+		t.routes.add(route)
+	}
+	return t, nil
+}
+
+func (t *Table) checkReferences(route *Route) error {
+	if t.thinking[route.Thinking] == nil || len(route.Spec.Targets) == 0 {
+		return fmt.Errorf("route %s lacks its thinking policy or its targets", route.Name)
+	}
+	for _, target := range route.Spec.Targets {
+		if _, found := t.Backends[target.Backend]; !found {
+			return fmt.Errorf("route %s names the missing backend %q", route.Name, target.Backend)
+		}
+	}
+	return nil
+}
+
+// Key finds the ClientKey of a caller's secret. Looking up a digest reveals nothing of the secret through timing.
+func (t *Table) Key(secret string) *Key { return t.keys[sha256.Sum256([]byte(secret))] }
+
+// Allows reports whether the key may use a model name. A nil key is an anonymous caller, whom nothing limits.
+func (k *Key) Allows(model string) bool {
+	if k == nil || len(k.Models) == 0 {
+		return true
+	}
+	model = strings.ToLower(model)
+	return slices.ContainsFunc(k.Models, func(pattern v1alpha1.ModelPattern) bool {
+		prefix, wild := strings.CutSuffix(string(pattern), "*")
+		return model == prefix || wild && strings.HasPrefix(model, prefix)
+	})
+}
+
+// Route finds the route of a model name, or nil. A route with a Problem answers only for names that no working
+// route takes, so that it harms nothing else.
+func (t *Table) Route(model string) *Route {
+	model = strings.ToLower(model)
+	if route := t.routes.find(model); route != nil {
+		return route
+	}
+	return t.broken.find(model)
+}
+
+// Models lists the names that a key may use: the exact ones, and the catalogue's models that a pattern takes.
+func (t *Table) Models(key *Key) []string {
+	var names []string
+	for name := range t.routes.exact {
+		names = append(names, name)
+	}
+	for _, name := range catalog.Names() {
+		// One spelling a model is enough for a picker: the first that is routed and allowed.
+		spellings := []string{strings.TrimPrefix(name, "anthropic."), name}
+		if i := slices.IndexFunc(spellings, func(s string) bool { return t.routes.find(s) != nil && key.Allows(s) }); i >= 0 {
+			names = append(names, spellings[i])
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !key.Allows(name) })
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// nameIndex finds an exact name, else the longest prefix pattern.
+type nameIndex struct {
+	exact, prefixes map[string]*Route
+	// lengths are those of the prefixes, ascending.
+	lengths []int
+}
+
+func (x *nameIndex) add(route *Route) {
+	if x.exact == nil {
+		x.exact, x.prefixes = map[string]*Route{}, map[string]*Route{}
+	}
+	for _, model := range route.Spec.Models {
+		prefix, wild := strings.CutSuffix(string(model), "*")
+		if !wild {
+			x.exact[prefix] = route
+			continue
+		}
+		x.prefixes[prefix] = route
+		if i, found := slices.BinarySearch(x.lengths, len(prefix)); !found {
+			x.lengths = slices.Insert(x.lengths, i, len(prefix))
+		}
+	}
+}
+
+func (x *nameIndex) find(model string) *Route {
+	if route := x.exact[model]; route != nil {
+		return route
+	}
+	for _, length := range slices.Backward(x.lengths) {
+		if length <= len(model) && x.prefixes[model[:length]] != nil {
+			return x.prefixes[model[:length]]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package policy
+
+import (
+	"cmp"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+// Thinking is a ThinkingPolicy.
+type Thinking struct {
+	// Name is namespace/name. The defaults have none.
+	Name          string                    `json:"name"`
+	BrokenModels  []v1alpha1.ModelSubstring `json:"brokenModels,omitempty"`
+	ExceptModels  []v1alpha1.ModelSubstring `json:"exceptModels,omitempty"`
+	BuiltinModels bool                      `json:"builtinModels"`
+	Effort        v1alpha1.EffortThresholds `json:"effort"`
+	// Summarize asks for readable thinking in rewritten requests.
+	Summarize bool `json:"summarize"`
+}
+
+// compileThinking repeats the schema's defaults, because a route with no policy gets them too.
+func compileThinking(name string, spec v1alpha1.ThinkingPolicySpec) Thinking {
+	return Thinking{
+		Name:          name,
+		BrokenModels:  lowered(spec.BrokenModels),
+		ExceptModels:  lowered(spec.ExceptModels),
+		BuiltinModels: spec.BuiltinModels == nil || *spec.BuiltinModels,
+		Effort: v1alpha1.EffortThresholds{
+			LowUpTo:       cmp.Or(spec.Effort.LowUpTo, 2048),
+			MediumUpTo:    cmp.Or(spec.Effort.MediumUpTo, 8192),
+			WithoutBudget: cmp.Or(spec.Effort.WithoutBudget, "medium"),
+		},
+		Summarize: spec.Display != "Unset",
+	}
+}
+
+// EffortFor is the effort level of a legacy token budget.
+func (t *Thinking) EffortFor(budget float64) string {
+	switch {
+	case budget <= float64(t.Effort.LowUpTo):
+		return "low"
+	case budget <= float64(t.Effort.MediumUpTo):
+		return "medium"
+	}
+	return "high"
+}
+
+func (g *gateway) addThinking(object *v1alpha1.ThinkingPolicy) *problem {
+	thinking := compileThinking(keyOf(object), object.Spec)
+	if object.Spec.RouteSelector == nil {
+		return g.governByDefault(thinking)
+	}
+	selector, err := metav1.LabelSelectorAsSelector(object.Spec.RouteSelector)
+	if err != nil {
+		return problemf(ReasonInvalid, "spec.routeSelector", "the selector is not valid: %v", err)
+	}
+	return g.governSelected(thinking, selector)
+}
+
+func (g *gateway) governByDefault(thinking Thinking) *problem {
+	if g.defaultThinking != "" {
+		return problemf(ReasonConflicted, "spec.routeSelector",
+			"ThinkingPolicy %s already governs every route; merge the two, or give this one a routeSelector", g.defaultThinking)
+	}
+	g.defaultThinking = thinking.Name
+	g.snapshot.Thinking = append(g.snapshot.Thinking, thinking)
+	for i := range g.snapshot.Routes {
+		route := &g.snapshot.Routes[i]
+		route.Thinking = cmp.Or(route.Thinking, thinking.Name)
+	}
+	return nil
+}
+
+func (g *gateway) governSelected(thinking Thinking, selector labels.Selector) (conflict *problem) {
+	g.snapshot.Thinking = append(g.snapshot.Thinking, thinking)
+	for i, routeLabels := range g.routeLabels {
+		if !selector.Matches(labels.Set(routeLabels)) {
+			continue
+		}
+		route := &g.snapshot.Routes[i]
+		if owner, taken := g.selected[i]; !taken {
+			g.selected[i], route.Thinking = thinking.Name, thinking.Name
+		} else if conflict == nil {
+			conflict = problemf(ReasonConflicted, "spec.routeSelector",
+				"ThinkingPolicy %s already selects ModelRoute %s; narrow one of the two selectors", owner, route.Name)
+		}
+	}
+	return conflict
+}
+
+// anyWithin reports whether a base model holds one of the substrings, other than by ending inside a number.
+func anyWithin(base string, substrings []v1alpha1.ModelSubstring) bool {
+	for _, substring := range substrings {
+		part := string(substring)
+		for rest := base; part != "" && len(rest) >= len(part); rest = rest[1:] {
+			after, found := strings.CutPrefix(rest, part)
+			if found && (after == "" || !isDigit(after[0]) || !isDigit(part[len(part)-1])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }

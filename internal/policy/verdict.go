@@ -1,0 +1,63 @@
+package policy
+
+import (
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Reasons of a Verdict. They become the reason of the Accepted condition.
+const (
+	ReasonAccepted           = "Accepted"
+	ReasonInvalid            = "Invalid"
+	ReasonConflicted         = "Conflicted"
+	ReasonGatewayNotFound    = "GatewayNotFound"
+	ReasonBackendNotFound    = "BackendNotFound"
+	ReasonEndpointNotAllowed = "EndpointNotAllowed"
+)
+
+// Ref identifies an object.
+type Ref struct {
+	Kind, Namespace, Name string
+}
+
+func (r Ref) String() string { return r.Kind + " " + r.key() }
+
+func (r Ref) key() string { return r.Namespace + "/" + r.Name }
+
+// Verdict is the compiler's judgement of one generation of one object.
+type Verdict struct {
+	Object Ref
+	// Stamp stands for this generation of this object. A pod whose snapshot lists it serves that generation.
+	Stamp  string
+	Reason string
+	// Field is the path of the field at fault, if there is one.
+	Field string
+	// Message says what is wrong and how to fix it.
+	Message string
+}
+
+// Accepted reports whether the object is served whole.
+func (v Verdict) Accepted() bool { return v.Reason == ReasonAccepted }
+
+// problem is a user's mistake in one field.
+type problem struct {
+	reason, field, message string
+}
+
+func problemf(reason, field, format string, args ...any) *problem {
+	return &problem{reason, field, fmt.Sprintf(format, args...)}
+}
+
+func verdictOf(kind string, object metav1.Object, p *problem) Verdict {
+	ref := Ref{kind, object.GetNamespace(), object.GetName()}
+	verdict := Verdict{
+		Object: ref,
+		Stamp:  digest(fmt.Append(nil, ref, " ", object.GetUID(), " ", object.GetGeneration())),
+		Reason: ReasonAccepted,
+	}
+	if p != nil {
+		verdict.Reason, verdict.Field, verdict.Message = p.reason, p.field, p.message
+	}
+	return verdict
+}
