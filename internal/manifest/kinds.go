@@ -1,0 +1,35 @@
+package manifest
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// kinds says where the objects of each kind go. Each needs a definition in config/crd/bases.
+var kinds = map[string]func(*policy.Objects, map[string]any) error{
+	"ModelGateway":   func(o *policy.Objects, content map[string]any) error { return add(&o.Gateways, content) },
+	"ModelRoute":     func(o *policy.Objects, content map[string]any) error { return add(&o.Routes, content) },
+	"ThinkingPolicy": func(o *policy.Objects, content map[string]any) error { return add(&o.ThinkingPolicies, content) },
+	"ClientKey":      func(o *policy.Objects, content map[string]any) error { return add(&o.Keys, content) },
+}
+
+func kindNames() string { return strings.Join(slices.Sorted(maps.Keys(kinds)), ", ") }
+
+// add goes through JSON, which refuses a number too large for its field where the unstructured converter wraps it.
+func add[T any](list *[]T, content map[string]any) error {
+	text, err := json.Marshal(content)
+	if err != nil {
+		return err
+	}
+	var object T
+	if err := json.Unmarshal(text, &object); err != nil {
+		return err
+	}
+	*list = append(*list, object)
+	return nil
+}

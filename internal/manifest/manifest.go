@@ -1,0 +1,205 @@
+// Package manifest reads Outcrop's resources from files, and judges them as the API server would: with the real
+// CRD schemas, run by the API server's own libraries.
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// Set is the objects of some files, valid and with their defaults.
+type Set struct {
+	policy.Objects
+	files map[policy.Ref]string
+}
+
+// File is where an object was read.
+func (s *Set) File(object policy.Ref) string { return s.files[object] }
+
+// Refusals turns the compiler's verdicts against these objects into problems that name their files.
+func (s *Set) Refusals(verdicts []policy.Verdict) (problems Problems) {
+	for _, verdict := range verdicts {
+		if !verdict.Accepted() {
+			problems = append(problems, Problem{s.File(verdict.Object), verdict.Object, verdict.Field, verdict.Message})
+		}
+	}
+	return problems
+}
+
+// Load reads files and folders. Its error is Problems, with everything that is wrong in any of them.
+func Load(paths ...string) (*Set, error) {
+	found := Find(paths...)
+	r := newReader()
+	r.problems = found.Problems
+	for _, path := range found.Files {
+		r.file = path
+		file, err := os.Open(path)
+		if err != nil {
+			r.problems = append(r.problems, fileProblem(path, err))
+			continue
+		}
+		r.read(file)
+		_ = file.Close() // only read
+	}
+	return r.result()
+}
+
+// Read is Load for one stream, which problems call by the given name.
+func Read(name string, stream io.Reader) (*Set, error) {
+	r := newReader()
+	r.file = name
+	r.read(stream)
+	return r.result()
+}
+
+type reader struct {
+	set      *Set
+	problems Problems
+	file     string
+}
+
+func newReader() *reader { return &reader{set: &Set{files: map[policy.Ref]string{}}} }
+
+func (r *reader) result() (*Set, error) {
+	if len(r.problems) > 0 {
+		return nil, r.problems
+	}
+	return r.set, nil
+}
+
+func (r *reader) failf(object policy.Ref, field, format string, args ...any) {
+	r.problems = append(r.problems, Problem{r.file, object, field, fmt.Sprintf(format, args...)})
+}
+
+func (r *reader) read(stream io.Reader) {
+	documents, err := decode(stream)
+	for i, document := range documents {
+		if document != nil {
+			r.addDocument(document, fmt.Sprintf("document %d", i+1))
+		}
+	}
+	if err != nil {
+		r.problems = append(r.problems, fileProblem(r.file, err))
+	}
+}
+
+func (r *reader) addDocument(document any, place string) {
+	content, _ := document.(map[string]any)
+	object := &unstructured.Unstructured{Object: content}
+	kind, apiVersion := object.GetKind(), object.GetAPIVersion()
+	if kind == "" || apiVersion == "" {
+		r.failf(policy.Ref{}, "", "%s is not a Kubernetes object: it needs an apiVersion and a kind", place)
+		return
+	}
+	if apiVersion == "v1" && kind == "List" || isOurs(apiVersion, kind) && kinds[strings.TrimSuffix(kind, "List")] != nil && kinds[kind] == nil {
+		r.addItems(content["items"], place)
+		return
+	}
+	if !isOurs(apiVersion, kind) {
+		return
+	}
+	// A namespace of the wrong type stays, for the schema to refuse.
+	if namespace, _, _ := unstructured.NestedFieldNoCopy(content, "metadata", "namespace"); namespace == nil || namespace == "" {
+		object.SetNamespace(metav1.NamespaceDefault)
+	}
+	ref := policy.Ref{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}
+	switch {
+	case apiVersion != v1alpha1.GroupVersion.String():
+		r.failf(ref, "apiVersion", "%q is unknown; this release reads %s", apiVersion, v1alpha1.GroupVersion)
+	case kinds[kind] == nil:
+		r.failf(ref, "kind", "%q is unknown; the kinds are %s", kind, kindNames())
+	default:
+		r.addObject(ref, content)
+	}
+}
+
+func (r *reader) addItems(items any, place string) {
+	list, ok := items.([]any)
+	if !ok && items != nil {
+		r.failf(policy.Ref{}, "items", "must be a list, in %s", place)
+	}
+	for i, item := range list {
+		r.addDocument(item, fmt.Sprintf("%s, item %d", place, i+1))
+	}
+}
+
+// isOurs also takes near misses, such as one of our kinds with no group, which would otherwise be skipped unseen.
+func isOurs(apiVersion, kind string) bool {
+	group, _, _ := strings.Cut(apiVersion, "/")
+	if strings.EqualFold(strings.TrimSpace(group), v1alpha1.GroupVersion.Group) {
+		return true
+	}
+	parsed, _ := schema.ParseGroupVersion(apiVersion)
+	return parsed.Group == "" && kinds[kind] != nil
+}
+
+func (r *reader) addObject(ref policy.Ref, content map[string]any) {
+	if first, twice := r.set.files[ref]; twice && ref.Name != "" {
+		r.failf(ref, "", "is also defined in %s; remove or rename one of the two", first)
+		return
+	}
+	r.set.files[ref] = r.file
+
+	validators, err := loadValidators()
+	if err != nil {
+		r.failf(ref, "", "%v", err)
+		return
+	}
+	if faults := validators[ref.Kind].admit(content); len(faults) > 0 {
+		for _, fault := range faults {
+			fault.File, fault.Object = r.file, ref
+			r.problems = append(r.problems, fault)
+		}
+		return
+	}
+	if err := kinds[ref.Kind](&r.set.Objects, content); err != nil {
+		r.failf(ref, "", "%v", err)
+	}
+}
+
+// Problem is one thing wrong in a file. Object and Field are empty where the fault is not in one.
+type Problem struct {
+	File    string
+	Object  policy.Ref
+	Field   string
+	Message string
+}
+
+func (p Problem) String() string {
+	text := p.File + ": "
+	if p.Object != (policy.Ref{}) {
+		text += p.Object.String() + ": "
+	}
+	if p.Field != "" {
+		text += p.Field + ": "
+	}
+	return text + p.Message
+}
+
+// Problems is an error of one line a problem.
+type Problems []Problem
+
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+func fileProblem(path string, err error) Problem {
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return Problem{File: path, Message: err.Error()}
+}

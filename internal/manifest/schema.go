@@ -1,0 +1,131 @@
+package manifest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	metavalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"sigs.k8s.io/yaml"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/config/crd"
+)
+
+// validator is the compiled schema of one kind.
+type validator struct {
+	structure *schema.Structural
+	openAPI   validation.SchemaValidator
+	rules     *cel.Validator
+}
+
+// loadValidators is lazy because gateway pods and the operator read no files, and compiling CEL takes a while.
+var loadValidators = sync.OnceValues(func() (map[string]*validator, error) {
+	names, err := fs.Glob(crd.Bases, "bases/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	validators := map[string]*validator{}
+	for _, name := range names {
+		kind, v, err := compileDefinition(name)
+		if err != nil {
+			return nil, fmt.Errorf("built-in definition %s: %w", name, err)
+		}
+		validators[kind] = v
+	}
+	return validators, nil
+})
+
+func compileDefinition(name string) (kind string, _ *validator, _ error) {
+	text, err := crd.Bases.ReadFile(name)
+	if err != nil {
+		return "", nil, err
+	}
+	var definition apiextensionsv1.CustomResourceDefinition
+	if err := yaml.Unmarshal(text, &definition); err != nil {
+		return "", nil, err
+	}
+	for _, version := range definition.Spec.Versions {
+		if version.Name == v1alpha1.GroupVersion.Version {
+			v, err := compileSchema(version.Schema.OpenAPIV3Schema)
+			return definition.Spec.Names.Kind, v, err
+		}
+	}
+	return "", nil, fmt.Errorf("it lacks version %s", v1alpha1.GroupVersion.Version)
+}
+
+func compileSchema(published *apiextensionsv1.JSONSchemaProps) (*validator, error) {
+	var props apiextensions.JSONSchemaProps
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(published, &props, nil); err != nil {
+		return nil, err
+	}
+	structure, err := schema.NewStructural(&props)
+	if err != nil {
+		return nil, err
+	}
+	openAPI, _, err := validation.NewSchemaValidator(&props)
+	if err != nil {
+		return nil, err
+	}
+	return &validator{structure, openAPI, cel.NewValidator(structure, true, celconfig.PerCallLimit)}, nil
+}
+
+// admit takes the API server's steps for a strict create, in its order. It gives the object its defaults.
+func (v *validator) admit(object map[string]any) (problems Problems) {
+	delete(object, "status")
+	meta, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
+	if err != nil {
+		return Problems{{Field: "metadata", Message: err.Error()}}
+	}
+	unknown = append(unknown, pruning.PruneWithOptions(object, v.structure, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
+	for _, path := range unknown {
+		problems = append(problems, Problem{Field: path, Message: "unknown field"})
+	}
+	defaulting.PruneNonNullableNullsWithoutDefaults(object, v.structure)
+	defaulting.Default(object, v.structure)
+
+	faults := metavalidation.ValidateObjectMeta(meta, true, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	faults = append(faults, validation.ValidateCustomResource(nil, object, v.openAPI)...)
+	faults = append(faults, listtype.ValidateListSetsAndMaps(nil, v.structure, object)...)
+	if !slices.ContainsFunc(faults, blocksRules) {
+		broken, _ := v.rules.Validate(context.Background(), nil, v.structure, object, nil, celconfig.RuntimeCELCostBudget)
+		for _, fault := range broken {
+			// A rule's message stands alone, and the value may be a key that was pasted in place of its digest.
+			fault.BadValue = field.OmitValueType{}
+		}
+		faults = append(faults, broken...)
+	}
+	for _, fault := range faults {
+		problem := Problem{Message: fault.ErrorBody()}
+		if fault.Field != (*field.Path)(nil).String() {
+			problem.Field = fault.Field
+		}
+		problems = append(problems, problem)
+	}
+	// The validators walk maps, so their order varies.
+	slices.SortFunc(problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
+	})
+	return problems
+}
+
+// blocksRules reports a fault in the shape or size that CEL rules take for granted.
+func blocksRules(fault *field.Error) bool {
+	return slices.Contains([]field.ErrorType{
+		field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
+	}, fault.Type)
+}
