@@ -1,0 +1,89 @@
+VERSION ?= $(shell sed -n 's/^appVersion: "\(.*\)"/\1/p' charts/outcrop/Chart.yaml)
+# The image's name, and the CPU architecture of the nodes that will run it.
+IMG ?= localhost/outcrop:$(VERSION)
+ARCH ?= $(shell go env GOARCH)
+
+SHELL := /usr/bin/env bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := build
+
+export CGO_ENABLED := 0
+
+ASSETS := $(CURDIR)/bin/k8s
+KUBECTL ?= kubectl
+TEST_ENV := KUBEBUILDER_ASSETS="$(ASSETS)" AWS_EC2_METADATA_DISABLED=true
+LDFLAGS := -X github.com/outcrop-dev/outcrop/internal/cli.version=$(VERSION)
+
+##@ General
+
+.PHONY: help
+help: ## Show this help.
+	@awk 'BEGIN {FS = ":.*## "} /^##@/ {printf "\n%s\n", substr($$0, 5)} /^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+.PHONY: demo
+demo: build tool-envtest ## Run the demo on a local API server. KEEP=1 leaves it running.
+	@$(TEST_ENV) OUTCROP="$(CURDIR)/bin/outcrop" go run ./hack/demo $(if $(filter-out 0,$(KEEP)),--keep)
+
+##@ Development
+
+.PHONY: generate
+generate: tool-controller-gen ## Generate the DeepCopy methods.
+	bin/controller-gen object paths=./api/...
+
+.PHONY: manifests
+manifests: tool-controller-gen ## Generate the CRDs and RBAC, in config/ and in the chart.
+	bin/controller-gen crd rbac:roleName=outcrop-operator paths=./api/... paths=./controllers/... output:crd:dir=config/crd/bases
+	hack/sync-manifests.sh
+
+.PHONY: verify
+verify: ## Fail if a generated file was out of date.
+	hack/verify.sh
+
+.PHONY: vet
+vet: ## Run go vet.
+	go vet -tags e2e ./...
+
+.PHONY: lint
+lint: tool-golangci-lint tool-helm ## Lint the Go code and the chart.
+	bin/golangci-lint run ./...
+	bin/helm lint --strict charts/outcrop
+
+.PHONY: test
+test: tool-envtest ## Run the unit and envtest suites with the race detector.
+	$(TEST_ENV) CGO_ENABLED=1 go test -race ./...
+
+.PHONY: e2e
+e2e: image tool-envtest tool-helm tool-claude-code ## Test a Helm install on real pods. CLUSTER=local (default), kind or existing.
+	$(TEST_ENV) hack/e2e.sh "$(IMG)" dist/outcrop.tar
+
+##@ Build
+
+.PHONY: build
+build: ## Build bin/outcrop.
+	go build -ldflags "$(LDFLAGS)" -o bin/outcrop ./cmd/outcrop
+
+.PHONY: image
+image: ## Build image IMG as dist/outcrop.tar, without Docker. PUSH=1 also pushes it. ARCH=arm64 is for Graviton.
+	GOOS=linux GOARCH=$(ARCH) go build -ldflags "-s -w $(LDFLAGS)" -o dist/outcrop ./cmd/outcrop
+	go run ./hack/image --binary dist/outcrop --arch $(ARCH) --tag "$(IMG)" --output dist/outcrop.tar $(if $(filter-out 0,$(PUSH)),--push)
+
+##@ Deployment without Helm, to the current kubectl context
+
+.PHONY: install
+install: ## Install the CRDs.
+	"$(KUBECTL)" apply --server-side -k config/crd
+
+.PHONY: uninstall
+uninstall: ## Delete the CRDs, and with them every Outcrop object.
+	"$(KUBECTL)" delete --ignore-not-found -k config/crd
+
+.PHONY: deploy
+deploy: ## Install the CRDs and the operator, with image IMG.
+	"$(KUBECTL)" kustomize config/default | sed 's|localhost/outcrop:dev|$(IMG)|' | "$(KUBECTL)" apply --server-side -f -
+
+.PHONY: undeploy
+undeploy: ## Delete the operator. The CRDs and running gateways stay.
+	"$(KUBECTL)" delete --ignore-not-found -k config/default -l app.kubernetes.io/name=outcrop
+
+tool-%:
+	@hack/tools.sh $*

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Runs test/e2e against a cluster that has the image. Use it through "make e2e".
+#
+#   CLUSTER=local     (default) a throwaway cluster from hack/local-cluster.sh; needs root and cgroup v1
+#   CLUSTER=kind      a throwaway kind cluster
+#   CLUSTER=existing  the disposable cluster in KUBECONFIG. LOAD_IMAGE is a command that is given the image
+#                     archive, such as "minikube image load"; leave it out if the nodes can pull the image.
+#
+# E2E_FLAGS go to the suite, such as -ginkgo.focus=Claude.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+export OUTCROP_IMAGE=${1:?usage: hack/e2e.sh IMAGE ARCHIVE} PATH=$PWD/bin:$PWD/bin/k8s:$PATH
+archive=${2:?usage: hack/e2e.sh IMAGE ARCHIVE}
+
+work=$(mktemp -d)
+teardown() { :; }
+trap 'teardown; rm -rf "$work"' EXIT
+trap 'exit 130' INT TERM
+
+# Both are built first: the local cluster has no route to a module proxy.
+make --no-print-directory build
+go test -c -tags e2e -o "$work/e2e.test" ./test/e2e
+read -ra flags <<<"${E2E_FLAGS:-}"
+suite=("$work/e2e.test" -ginkgo.v -ginkgo.timeout=15m ${flags[@]+"${flags[@]}"})
+
+case ${CLUSTER:-local} in
+local)
+  hack/tools.sh node
+  export CLUSTER_DIR=$work/cluster
+  teardown() { hack/local-cluster.sh down; }
+  hack/local-cluster.sh up
+  hack/local-cluster.sh load "$archive"
+  suite=("$PWD/hack/local-cluster.sh" exec "${suite[@]}")
+  ;;
+kind)
+  export KUBECONFIG=$work/kubeconfig
+  teardown() { kind delete cluster --name "outcrop-e2e-$$"; }
+  kind create cluster --name "outcrop-e2e-$$" --wait 2m
+  kind load image-archive --name "outcrop-e2e-$$" "$archive"
+  ;;
+existing)
+  : "${KUBECONFIG:?name the cluster explicitly: the suite installs Outcrop in it}"
+  if [[ -n ${LOAD_IMAGE:-} ]]; then $LOAD_IMAGE "$archive"; fi
+  ;;
+*)
+  echo "CLUSTER must be local, kind or existing, not '$CLUSTER'" >&2
+  exit 2
+  ;;
+esac
+
+(cd test/e2e && "${suite[@]}")

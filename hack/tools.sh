@@ -1,0 +1,124 @@
+#!/usr/bin/env bash
+# Installs pinned tools under bin/, without root. A tool is installed again only when its pin changes.
+#
+#   hack/tools.sh TOOL...
+#
+#   controller-gen  bin/controller-gen
+#   envtest         bin/k8s/{kube-apiserver,etcd,kubectl}; use bin/k8s as KUBEBUILDER_ASSETS
+#   node            envtest, plus the rest of a one-node cluster in bin/k8s (needs micromamba)
+#   helm            bin/helm
+#   golangci-lint   bin/golangci-lint
+#   claude-code     bin/claude-code/ (needs npm)
+set -euo pipefail
+
+KUBERNETES=1.34.3
+COREDNS=1.8.4
+HELM=4.2.0
+GOLANGCI_LINT=2.12.2
+SETUP_ENVTEST=v0.25.3
+CLAUDE_CODE=2.0.77
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BIN=$ROOT/bin
+export CGO_ENABLED=0
+
+die() { echo "tools: $*" >&2; exit 1; }
+have() { command -v "$1" >/dev/null; }
+module_pin() { cat "$1/go.mod" "$1/go.sum" | cksum; }
+
+# ensure FILE PIN COMMAND... runs COMMAND unless FILE is there and was installed from PIN.
+ensure() {
+  local file=$1 pin=$2 stamp=$BIN/.pins/${1##*/}
+  shift 2
+  if [[ -e $file && -f $stamp && $(<"$stamp") == "$pin" ]]; then return; fi
+  echo "tools: installing ${file#"$ROOT"/}" >&2
+  rm -f "$stamp" "$file"
+  "$@" >&2
+  [[ -e $file ]] || die "$file is missing after its install"
+  echo "$pin" >"$stamp"
+}
+
+# from_conda PACKAGE=VERSION DIR PROGRAM... links the package's programs into DIR.
+from_conda() {
+  local spec=$1 dir=$2 prefix=$BIN/.conda/${1%%=*}
+  shift 2
+  rm -rf "$prefix"
+  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$spec"
+  link "$prefix/bin" "$dir" "$@"
+}
+
+link() {
+  local from=$1 to=$2 program
+  shift 2
+  for program; do
+    [[ -x $from/$program ]] || die "$from has no $program"
+    ln -sf "$from/$program" "$to/$program"
+  done
+}
+
+# conda_or_go PROGRAM PACKAGE=VERSION MODULE@VERSION
+conda_or_go() {
+  if have micromamba; then from_conda "$2" "$BIN" "$1"; else GOBIN=$BIN go install "$3"; fi
+}
+
+download_apiserver() {
+  if have micromamba; then
+    from_conda "kubernetes-server=$KUBERNETES" "$BIN/k8s" kube-apiserver
+    from_conda "kubernetes-client=$KUBERNETES" "$BIN/k8s" kubectl
+    return
+  fi
+  local assets
+  assets=$(go run "sigs.k8s.io/controller-runtime/tools/setup-envtest@$SETUP_ENVTEST" \
+    use "${KUBERNETES%.*}.x" --bin-dir "$BIN/.envtest" --print path)
+  link "$assets" "$BIN/k8s" kube-apiserver kubectl
+}
+
+envtest() {
+  local given=${KUBEBUILDER_ASSETS:-}
+  if [[ -z $given ]]; then
+    ensure "$BIN/k8s/kube-apiserver" "$KUBERNETES" download_apiserver
+  elif [[ ! $given -ef $BIN/k8s ]]; then
+    given=$(cd "$given" && pwd)
+    ensure "$BIN/k8s/kube-apiserver" "$given" link "$given" "$BIN/k8s" kube-apiserver kubectl
+  elif [[ ! -e $BIN/k8s/kube-apiserver ]]; then
+    ensure "$BIN/k8s/kube-apiserver" "$KUBERNETES" download_apiserver
+  fi
+  # Built from source: packaged etcd 3.4 lacks the watch progress requests that informers rely on.
+  ensure "$BIN/k8s/etcd" "$(module_pin "$ROOT/hack/tools/etcd")" \
+    go build -C "$ROOT/hack/tools/etcd" -o "$BIN/k8s/etcd" go.etcd.io/etcd/server/v3
+}
+
+node() {
+  have micromamba || die "the local cluster's kubelet comes from conda-forge: install micromamba, or use 'make e2e CLUSTER=kind'"
+  envtest
+  [[ -e $BIN/.conda/kubernetes-server ]] || from_conda "kubernetes-server=$KUBERNETES" "$BIN/k8s"
+  link "$BIN/.conda/kubernetes-server/bin" "$BIN/k8s" kube-controller-manager kube-scheduler
+  ensure "$BIN/k8s/kubelet" "$KUBERNETES" from_conda "kubernetes-node=$KUBERNETES" "$BIN/k8s" kubelet kube-proxy
+  ensure "$BIN/k8s/coredns" "$COREDNS" from_conda "coredns=$COREDNS" "$BIN/k8s" coredns
+}
+
+claude_code() {
+  have npm || die "Claude Code comes from npm: install Node.js 18 or later"
+  npm install --prefix "$BIN/claude-code" --no-package-lock --no-audit --no-fund --ignore-scripts \
+    --omit=optional --save-exact "@anthropic-ai/claude-code@$CLAUDE_CODE"
+}
+
+(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code ..."
+mkdir -p "$BIN/k8s" "$BIN/.pins"
+for tool; do
+  case $tool in
+  controller-gen)
+    ensure "$BIN/controller-gen" "$(module_pin "$ROOT/hack/tools")" \
+      go build -C "$ROOT/hack/tools" -o "$BIN/controller-gen" sigs.k8s.io/controller-tools/cmd/controller-gen
+    ;;
+  envtest) envtest ;;
+  node) node ;;
+  helm) ensure "$BIN/helm" "$HELM" conda_or_go helm "kubernetes-helm=$HELM" "helm.sh/helm/v4/cmd/helm@v$HELM" ;;
+  golangci-lint)
+    ensure "$BIN/golangci-lint" "$GOLANGCI_LINT" conda_or_go golangci-lint "golangci-lint=$GOLANGCI_LINT" \
+      "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT"
+    ;;
+  claude-code) ensure "$BIN/claude-code/node_modules/@anthropic-ai/claude-code/cli.js" "$CLAUDE_CODE" claude_code ;;
+  *) die "unknown tool '$tool'" ;;
+  esac
+done
