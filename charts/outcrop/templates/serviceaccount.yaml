@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "outcrop.operator" . }}
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "outcrop.labels" . | nindent 4 }}
