@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+
+	"github.com/outcrop-dev/outcrop/gateway"
+	"github.com/outcrop-dev/outcrop/internal/feed"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// podShutdownDelay is how long a terminating pod goes on accepting requests, while Services stop sending them.
+const podShutdownDelay = 5 * time.Second
+
+type serveOptions struct {
+	paths, allowedEndpoints []string
+	gateway                 string
+	configMap, snapshotFile string
+	listen, adminListen     string
+	secretsDir              string
+	drainTimeout            time.Duration
+}
+
+// policySource is one of package feed's.
+type policySource interface {
+	Start(context.Context, feed.Sink) error
+}
+
+func newServeCommand() *cobra.Command {
+	var o serveOptions
+	cmd := &cobra.Command{
+		Use:   "serve -f PATH...",
+		Short: "Run a gateway from files, with no cluster",
+		Long: `Run a gateway from the same resources that the operator reads, with the same defaults and validation.
+Edits take effect as they are saved, and a broken one leaves the last good policy serving.
+AWS credentials come from the default chain. SIGTERM or Ctrl-C lets open requests finish; a second one kills.`,
+		Example: `  # Serve a folder of resources on 127.0.0.1:8080
+  outcrop serve -f policy/
+
+  # Serve one of several gateways to other machines
+  outcrop serve -f gateways.yaml routes/*.yaml --gateway eu --listen :8080`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.paths = append(o.paths, args...)
+			return o.run(cmd.Context(), slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil)))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&o.paths, "filename", "f", nil, "a YAML or JSON file, or a folder of them; further paths may follow")
+	flags.StringVar(&o.gateway, "gateway", "", "the ModelGateway to serve, as NAME or NAMESPACE/NAME, if the files hold several")
+	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "address for clients")
+	flags.StringVar(&o.adminListen, "admin-listen", "127.0.0.1:9090", "address for /healthz, /readyz, /metrics and /policy")
+	flags.StringSliceVar(&o.allowedEndpoints, "allowed-endpoints", nil, "URL origins that endpoints may name, besides Bedrock's own hosts")
+	flags.StringVar(&o.secretsDir, "secrets-dir", "", "folder with a subfolder for each credentialsSecretRef, holding a file for each key")
+	flags.DurationVar(&o.drainTimeout, "drain-timeout", 10*time.Minute, "how long open requests may take to finish at shutdown")
+	flags.StringVar(&o.configMap, "snapshot-configmap", "", "in pods: follow the operator's ConfigMap `NAMESPACE/NAME` in place of files")
+	flags.StringVar(&o.snapshotFile, "snapshot-file", "", "in pods: the mounted snapshot, served until the API server answers")
+	// The operator has made these choices for a pod.
+	cmd.MarkFlagsMutuallyExclusive("snapshot-configmap", "gateway")
+	cmd.MarkFlagsMutuallyExclusive("snapshot-configmap", "allowed-endpoints")
+	return cmd
+}
+
+func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
+	if o.drainTimeout <= 0 {
+		return errors.New("--drain-timeout must be above zero")
+	}
+	source, err := o.source(logger)
+	if err != nil {
+		return err
+	}
+	options := gateway.Options{Logger: logger, SecretsDir: o.secretsDir, DrainTimeout: o.drainTimeout}
+	if o.configMap != "" {
+		options.ShutdownDelay = podShutdownDelay
+	}
+	// Policy and credentials stay fresh through the drain, which begins when ctx ends.
+	lifetime, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	g, err := gateway.New(lifetime, options)
+	if err != nil {
+		return err
+	}
+	if err := source.Start(lifetime, g); err != nil {
+		return err
+	}
+
+	traffic, err := net.Listen("tcp", o.listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	admin, err := net.Listen("tcp", o.adminListen)
+	if err != nil {
+		return errors.Join(fmt.Errorf("--admin-listen: %w", err), traffic.Close())
+	}
+	logger.Info("listening", "listen", traffic.Addr().String(), "admin_listen", admin.Addr().String(), "version", currentVersion())
+	return g.Serve(ctx, traffic, admin)
+}
+
+func (o *serveOptions) source(logger *slog.Logger) (policySource, error) {
+	switch {
+	case o.configMap != "" && len(o.paths) > 0:
+		return nil, errors.New("give either -f or --snapshot-configmap, not both")
+	case o.configMap != "":
+		return o.configMapSource(logger)
+	case o.snapshotFile != "":
+		return nil, errors.New("--snapshot-file needs --snapshot-configmap")
+	case len(o.paths) == 0:
+		return nil, errors.New("there is no policy to serve; name its files or folders with -f")
+	}
+	return feed.Files{Paths: o.paths, Gateway: o.gateway, Options: policy.Options{AllowedEndpoints: o.allowedEndpoints}, Logger: logger}, nil
+}
+
+func (o *serveOptions) configMapSource(logger *slog.Logger) (policySource, error) {
+	namespace, name, _ := strings.Cut(o.configMap, "/")
+	if namespace == "" || name == "" || strings.Contains(name, "/") {
+		return nil, fmt.Errorf("--snapshot-configmap is %q; write it as NAMESPACE/NAME", o.configMap)
+	}
+	klog.SetSlogLogger(logger)
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), &clientcmd.ConfigOverrides{}).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("--snapshot-configmap needs a pod's service account or KUBECONFIG: %w", err)
+	}
+	return feed.ConfigMap{Name: types.NamespacedName{Namespace: namespace, Name: name}, Config: config, BootFile: o.snapshotFile, Logger: logger}, nil
+}
