@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
@@ -28,6 +29,22 @@ type Destination struct {
 // ModelID is the model as Bedrock is asked for it.
 func (d *Destination) ModelID() string { return d.sendAs }
 
+// TargetName names the target by what the route says of it, so that callers cannot multiply the names.
+func (d *Destination) TargetName() string {
+	name := cmp.Or(d.Target.Model, "*")
+	if d.ID.ARN != "" && d.Target.Model != "" {
+		parts := strings.SplitN(name, ":", 6)
+		name = parts[len(parts)-1] // without the account id
+	}
+	if d.Target.InferenceProfile != "" {
+		name = d.Target.InferenceProfile + "." + name
+	}
+	if d.Target.Backend != "" {
+		name += "@" + d.Target.Backend
+	}
+	return name
+}
+
 // Resolve works out where a target sends the given model name.
 func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string) (*Destination, error) {
 	text := cmp.Or(target.Model, name)
@@ -46,7 +63,7 @@ func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string) (*De
 	switch {
 	case anyWithin(d.ID.Base, d.Thinking.ExceptModels):
 	case anyWithin(d.ID.Base, d.Thinking.BrokenModels):
-		d.AdaptiveBy = "ThinkingPolicy " + d.Thinking.Name
+		d.AdaptiveBy = d.Thinking.Source()
 	case d.Thinking.BuiltinModels && d.Model.AdaptiveOnly:
 		d.AdaptiveBy = "the built-in catalogue"
 	}

@@ -38,6 +38,14 @@ func compileThinking(name string, spec v1alpha1.ThinkingPolicySpec) Thinking {
 	}
 }
 
+// Source names the policy, for saying what caused a change.
+func (t *Thinking) Source() string {
+	if t.Name == "" {
+		return "the default thinking policy"
+	}
+	return "ThinkingPolicy " + t.Name
+}
+
 // EffortFor is the effort level of a legacy token budget.
 func (t *Thinking) EffortFor(budget float64) string {
 	switch {

@@ -1,0 +1,100 @@
+// Package gateway is Outcrop's data plane: it serves LLM clients from a compiled policy snapshot.
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/server"
+)
+
+// Options configure a Gateway. The zero value works.
+type Options struct {
+	// Logger gets one line a request. The default is slog's.
+	Logger *slog.Logger
+	// SecretsDir holds a folder for each Secret that the policy names. Without it, backends use the AWS default
+	// credential chain.
+	SecretsDir string
+	// ShutdownDelay is how long new requests are still taken after readiness fails, while load balancers catch up.
+	ShutdownDelay time.Duration
+	// DrainTimeout is how long open requests then get to finish. The default is 10 minutes.
+	DrainTimeout time.Duration
+}
+
+// Gateway serves one ModelGateway's policy.
+type Gateway struct {
+	options Options
+	server  *server.Server
+	load    func(snapshot []byte) error
+}
+
+// New makes a gateway, which is not ready until Load succeeds.
+func New(ctx context.Context, options Options) (*Gateway, error) {
+	options.Logger = cmp.Or(options.Logger, slog.Default())
+	options.DrainTimeout = cmp.Or(options.DrainTimeout, 10*time.Minute)
+	s := server.New(options.Logger, options.SecretsDir)
+	return &Gateway{options: options, server: s, load: func(snapshot []byte) error { return s.Load(ctx, snapshot) }}, nil
+}
+
+// Load makes a snapshot the live policy. Open requests keep the one that they began with, and after an error the
+// last good one keeps serving.
+func (g *Gateway) Load(snapshot []byte) error { return g.load(snapshot) }
+
+// Reject reports, in the log and on the admin port, that a newer policy exists but could not be made a snapshot.
+func (g *Gateway) Reject(err error) { g.server.Reject(err) }
+
+var errShutdown = hub.Errorf(http.StatusServiceUnavailable, "The gateway shut down before the reply was complete. Send the request again.")
+
+// Serve answers callers and the admin port until ctx ends, then drains.
+func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error {
+	defer g.server.Close()
+	requests, interrupt := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer interrupt(nil)
+	trafficServer, adminServer := g.httpServer(g.server), g.httpServer(g.server.Admin())
+	trafficServer.BaseContext = func(net.Listener) context.Context { return requests }
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return ignoreClosed(trafficServer.Serve(traffic)) })
+	group.Go(func() error { return ignoreClosed(adminServer.Serve(admin)) })
+	group.Go(func() error {
+		<-ctx.Done()
+		g.server.Drain()
+		g.options.Logger.Info("draining", "timeout", g.options.DrainTimeout.String())
+		time.Sleep(g.options.ShutdownDelay)
+
+		// Interrupting a stream makes it send an error event, which needs a moment before the connection goes.
+		deadline := time.AfterFunc(g.options.DrainTimeout, func() { interrupt(errShutdown) })
+		defer deadline.Stop()
+		wait, cancel := context.WithTimeout(context.WithoutCancel(ctx), g.options.DrainTimeout+2*time.Second)
+		defer cancel()
+		_ = trafficServer.Shutdown(wait) // whatever outlasts it is closed next
+		return errors.Join(trafficServer.Close(), adminServer.Close())
+	})
+	return group.Wait()
+}
+
+func (g *Gateway) httpServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ErrorLog:          slog.NewLogLogger(g.options.Logger.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		// Longer than load balancers keep an idle connection, so that they close it first and lose no request.
+		IdleTimeout: 15 * time.Minute,
+	}
+}
+
+func ignoreClosed(err error) error {
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}

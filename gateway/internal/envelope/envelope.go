@@ -1,0 +1,45 @@
+// Package envelope wraps replies for callers: the shape of an error, and the framing of a stream.
+package envelope
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+// Envelope is how one family of clients expects to be answered.
+type Envelope interface {
+	// RequestIDHeader is where these clients look for a request's id.
+	RequestIDHeader() string
+	// Error returns the status and body of a failure, and may add headers.
+	Error(failure *hub.Error, requestID string, header http.Header) (int, []byte)
+	// StreamType is the content type of a streamed reply.
+	StreamType() string
+	// AppendFrame appends one event of a stream.
+	AppendFrame(dst []byte, frame hub.Frame) []byte
+	// AppendError appends the event that ends a failed stream.
+	AppendError(dst []byte, failure *hub.Error, requestID string) []byte
+}
+
+// WriteError answers a request with a failure.
+func WriteError(w http.ResponseWriter, envelope Envelope, failure *hub.Error, requestID string) int {
+	if failure.RetryAfter != "" {
+		w.Header().Set("Retry-After", failure.RetryAfter)
+	}
+	if failure.Final {
+		w.Header().Set("X-Should-Retry", "false")
+	}
+	status, body := envelope.Error(failure, requestID, w.Header())
+	_ = WriteJSON(w, status, body) // the request has failed already
+	return status
+}
+
+// WriteJSON answers a request with a whole JSON body.
+func WriteJSON(w http.ResponseWriter, status int, body []byte) error {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, err := w.Write(body)
+	return err
+}

@@ -1,0 +1,123 @@
+package hub
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+)
+
+// ErrorType classifies a failure, by Anthropic's names.
+type ErrorType string
+
+// The error types.
+const (
+	InvalidRequest ErrorType = "invalid_request_error"
+	Authentication ErrorType = "authentication_error"
+	Permission     ErrorType = "permission_error"
+	NotFound       ErrorType = "not_found_error"
+	TooLarge       ErrorType = "request_too_large"
+	RateLimit      ErrorType = "rate_limit_error"
+	Timeout        ErrorType = "timeout_error"
+	Overloaded     ErrorType = "overloaded_error"
+	Internal       ErrorType = "api_error"
+)
+
+// Error is a failure as a caller is told of it, in whatever envelope the caller speaks.
+type Error struct {
+	Status  int
+	Type    ErrorType
+	Message string
+	// Exception is Bedrock's name for the failure, if it gave one.
+	Exception string
+	// RetryAfter is Bedrock's header, if it sent one.
+	RetryAfter string
+	// Final tells clients not to retry.
+	Final bool
+	// Detail is for the log, and never for the caller.
+	Detail string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf makes an error of the type that goes with a status.
+func Errorf(status int, format string, args ...any) *Error {
+	return &Error{Status: status, Type: TypeOf(status), Message: fmt.Sprintf(format, args...)}
+}
+
+// Invalid is a 400.
+func Invalid(format string, args ...any) *Error {
+	return Errorf(http.StatusBadRequest, format, args...)
+}
+
+// AsError finds the Error in err. Anything else is a fault of the gateway's, whose text stays in the log.
+func AsError(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	return Errorf(http.StatusInternalServerError, "The gateway failed to handle the request.").Because(err)
+}
+
+// Because keeps a cause for the log.
+func (e *Error) Because(cause error) *Error {
+	e.Detail = cause.Error()
+	return e
+}
+
+// Class names the failure for metrics and the log, from a fixed set.
+func (e *Error) Class() string {
+	switch {
+	case e.Status == StatusCallerGone:
+		return "caller_gone"
+	case TypeOf(StatusOf(e.Type)) != e.Type:
+		return string(Internal)
+	}
+	return string(e.Type)
+}
+
+// Statuses that net/http has no name for: nginx's for a caller that hung up, and Anthropic's for overload.
+const (
+	StatusCallerGone = 499
+	StatusOverloaded = 529
+)
+
+// statuses pairs each type with its statuses, the usual one first.
+var statuses = []struct {
+	Type   ErrorType
+	Status int
+}{
+	{InvalidRequest, http.StatusBadRequest},
+	{Authentication, http.StatusUnauthorized},
+	{Permission, http.StatusForbidden},
+	{NotFound, http.StatusNotFound},
+	{TooLarge, http.StatusRequestEntityTooLarge},
+	{RateLimit, http.StatusTooManyRequests},
+	{Timeout, http.StatusGatewayTimeout},
+	{Timeout, http.StatusRequestTimeout},
+	{Overloaded, http.StatusServiceUnavailable},
+	{Overloaded, StatusOverloaded},
+	{Internal, http.StatusInternalServerError},
+	{Internal, http.StatusFailedDependency},
+}
+
+// TypeOf is the error type that goes with a status.
+func TypeOf(status int) ErrorType {
+	for _, pair := range statuses {
+		if pair.Status == status {
+			return pair.Type
+		}
+	}
+	if status/100 == 4 {
+		return InvalidRequest
+	}
+	return Internal
+}
+
+// StatusOf is the usual status of an error type, for failures that arrive inside a stream.
+func StatusOf(errorType ErrorType) int {
+	for _, pair := range statuses {
+		if pair.Type == errorType {
+			return pair.Status
+		}
+	}
+	return http.StatusInternalServerError
+}

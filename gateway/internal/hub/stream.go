@@ -1,0 +1,24 @@
+package hub
+
+// Frame is one event of a streamed reply, outside its envelope.
+type Frame struct {
+	Name string
+	// Data is JSON text.
+	Data string
+}
+
+// Progress is what the frames so far say about a stream.
+type Progress struct {
+	// Content is set from the first frame that is more than an opening.
+	Content bool
+	// Done is set by the dialect's success marker. A stream that ends without it was cut.
+	Done  bool
+	Usage Usage
+	// Err is set by a frame that reports a failure.
+	Err *Error
+}
+
+// Usage counts tokens as Anthropic does: Input leaves out what was read from or written to the cache.
+type Usage struct {
+	Input, Output, CacheRead, CacheWrite int
+}

@@ -1,0 +1,99 @@
+package rawjson
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Null is the JSON null.
+var Null = Value{raw: "null", kind: KindNull}
+
+// String makes a JSON string. It escapes only what JSON demands.
+func String(text string) Value {
+	// The only error is for bytes that are not UTF-8, which come out as U+FFFD.
+	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+2), text)
+	return Value{raw: asString(quoted), kind: KindString}
+}
+
+// NonEmpty is String, but absent for empty text.
+func NonEmpty(text string) Value {
+	if text == "" {
+		return Value{}
+	}
+	return String(text)
+}
+
+// Strings makes an array of strings.
+func Strings(texts []string) Value {
+	items := make([]Value, len(texts))
+	for i, text := range texts {
+		items[i] = String(text)
+	}
+	return Array(items...)
+}
+
+// Concat joins JSON strings without decoding them. Values of other kinds count as empty.
+func Concat(parts ...Value) Value {
+	if len(parts) == 1 && parts[0].kind == KindString {
+		return parts[0]
+	}
+	var joined strings.Builder
+	joined.WriteByte('"')
+	for _, part := range parts {
+		if part.kind == KindString {
+			literal := part.literal()
+			joined.WriteString(literal[1 : len(literal)-1])
+		}
+	}
+	joined.WriteByte('"')
+	return Value{raw: joined.String(), kind: KindString}
+}
+
+// Int makes a JSON number.
+func Int(n int) Value { return Value{raw: strconv.Itoa(n), kind: KindNumber} }
+
+// Bool makes true or false.
+func Bool(b bool) Value { return Value{raw: strconv.FormatBool(b), kind: KindBool} }
+
+// Field is one field for Object.
+func Field(name string, value Value) Member { return Member{name: name, value: value} }
+
+// Object makes an object of the fields that exist, so that optional ones need no test.
+func Object(fields ...Member) Value {
+	members := make([]Member, 0, len(fields))
+	for _, field := range fields {
+		if field.value.Exists() {
+			members = append(members, field)
+		}
+	}
+	return Value{raw: "{}", members: members, kind: KindObject, edited: true}
+}
+
+// Typed makes an object that starts with a "type" field.
+func Typed(kind string, fields ...Member) Value {
+	return Object(append([]Member{Field("type", String(kind))}, fields...)...)
+}
+
+// Array makes an array of the items that exist.
+func Array(items ...Value) Value { return Value{raw: "[]", kind: KindArray}.Append(items...) }
+
+// Or is v, or the fallback if v is absent or null.
+func (v Value) Or(fallback Value) Value {
+	if v.Present() {
+		return v
+	}
+	return fallback
+}
+
+// OmitNull is v, or absent if v is null.
+func (v Value) OmitNull() Value { return v.Or(Value{}) }
+
+// OmitEmpty is v, or absent if v is null or an empty string, array or object.
+func (v Value) OmitEmpty() Value {
+	if v.kind >= KindArray && len(v.members) == 0 || v.raw == `""` {
+		return Value{}
+	}
+	return v.OmitNull()
+}

@@ -1,0 +1,173 @@
+// Package rawjson reads JSON once into a tree of spans, and edits it without touching other bytes: spacing, key
+// order, escapes and number spellings all survive. Values are immutable; an edit returns a new one that shares
+// the rest, so every attempt at a request can start from the original.
+package rawjson
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Kind is a JSON type.
+type Kind byte
+
+// The kinds. Absent is that of the zero Value, which a failed look-up returns.
+const (
+	Absent Kind = iota
+	KindNull
+	KindBool
+	KindNumber
+	KindString
+	KindArray
+	KindObject
+)
+
+// Value is a JSON value. Every method is safe on a value of any kind.
+type Value struct {
+	// raw is the text as it was read. Once edited is set, only the spacing around its brackets still counts.
+	raw     string
+	members []Member
+	kind    Kind
+	edited  bool
+}
+
+// Member is a field of an object, or an element of an array.
+type Member struct {
+	name string
+	// lead is the text read between the previous value and this one: comma, spacing, name and colon.
+	lead  string
+	value Value
+}
+
+// Kind is the value's JSON type.
+func (v Value) Kind() Kind { return v.kind }
+
+// Exists reports whether the value is there at all, if only as null.
+func (v Value) Exists() bool { return v.kind != Absent }
+
+// Present reports whether the value is there and not null. Clients send null for what they leave unset.
+func (v Value) Present() bool { return v.kind > KindNull }
+
+// Len is the number of fields or elements.
+func (v Value) Len() int { return len(v.members) }
+
+// Get follows field names through nested objects.
+func (v Value) Get(path ...string) Value {
+	for _, name := range path {
+		i := v.find(name)
+		if i < 0 {
+			return Value{}
+		}
+		v = v.members[i].value
+	}
+	return v
+}
+
+func (v Value) find(name string) int {
+	if v.kind == KindObject {
+		for i := range v.members {
+			if v.members[i].name == name {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// At is an array's element; a negative index counts from the end.
+func (v Value) At(i int) Value {
+	if i < 0 {
+		i += len(v.members)
+	}
+	if v.kind != KindArray || i < 0 || i >= len(v.members) {
+		return Value{}
+	}
+	return v.members[i].value
+}
+
+// Items ranges over an array.
+func (v Value) Items() iter.Seq2[int, Value] {
+	return func(yield func(int, Value) bool) {
+		for i := 0; v.kind == KindArray && i < len(v.members) && yield(i, v.members[i].value); i++ {
+		}
+	}
+}
+
+// Fields ranges over an object, in order.
+func (v Value) Fields() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for i := 0; v.kind == KindObject && i < len(v.members) && yield(v.members[i].name, v.members[i].value); i++ {
+		}
+	}
+}
+
+// Text is a string's content, or empty for another kind. It may share memory with the whole document, so clone
+// what must outlive a request's body.
+func (v Value) Text() string {
+	if v.kind != KindString {
+		return ""
+	}
+	return unquote(v.literal())
+}
+
+// Type is the text of the "type" field, by which nearly every protocol object is told apart.
+func (v Value) Type() string { return v.Get("type").Text() }
+
+// Blank reports whether a value is anything but a string with a visible character. It decodes only as much of
+// the string as it must.
+func (v Value) Blank() bool {
+	if v.kind != KindString {
+		return true
+	}
+	if c := v.literal()[1]; c > ' ' && c < 0x7f && c != '\\' && c != '"' {
+		return false
+	}
+	return strings.TrimSpace(v.Text()) == ""
+}
+
+// Float is a number's value, or zero for another kind.
+func (v Value) Float() float64 {
+	if v.kind != KindNumber {
+		return 0
+	}
+	f, _ := strconv.ParseFloat(v.literal(), 64) // valid JSON can only be out of range, which gives an infinity
+	return f
+}
+
+// Int is a number's whole part, clamped to the range that a float holds exactly.
+func (v Value) Int() int { return int(max(min(v.Float(), 1<<53), -1<<53)) }
+
+// True reports whether the value is the literal true.
+func (v Value) True() bool { return v.kind == KindBool && v.literal() == "true" }
+
+// Same reports whether no edit lies between two values. It compares identity, not content.
+func (v Value) Same(other Value) bool {
+	return v.kind == other.kind && len(v.members) == len(other.members) &&
+		unsafe.SliceData(v.members) == unsafe.SliceData(other.members) && (len(v.members) > 0 || v.raw == other.raw)
+}
+
+// literal leaves out the spacing that a document's root keeps around itself.
+func (v Value) literal() string {
+	if v.raw[0] > ' ' && v.raw[len(v.raw)-1] > ' ' {
+		return v.raw
+	}
+	return strings.Trim(v.raw, space)
+}
+
+const space = " \t\r\n"
+
+func unquote(quoted string) string {
+	if strings.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
+	}
+	// The only error left after parsing is a lone surrogate, which comes out as U+FFFD.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
+	return asString(text)
+}
+
+// asString is for bytes that nothing writes to again.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -1,0 +1,68 @@
+package rawjson
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// String is the value as JSON text; an absent value gives none.
+func (v Value) String() string {
+	if !v.edited {
+		return v.raw
+	}
+	return asString(v.Bytes())
+}
+
+// Bytes is the value as JSON text, in new memory.
+func (v Value) Bytes() []byte { return v.AppendTo(make([]byte, 0, v.size())) }
+
+// AppendTo appends the value as JSON text.
+func (v Value) AppendTo(dst []byte) []byte {
+	if !v.edited {
+		return append(dst, v.raw...)
+	}
+	opening, closing := v.brackets()
+	dst = append(dst, opening...)
+	for i := range v.members {
+		dst = v.members[i].appendLead(dst, i == 0, v.kind == KindObject)
+		dst = v.members[i].value.AppendTo(dst)
+	}
+	return append(dst, closing...)
+}
+
+// brackets are a container's own, with the spacing that was around them.
+func (v Value) brackets() (opening, closing string) {
+	open := len(v.raw) - len(strings.TrimLeft(v.raw, space)) + 1
+	beforeClose := v.raw[:len(strings.TrimRight(v.raw, space))-1]
+	return v.raw[:open], v.raw[len(strings.TrimRight(beforeClose, space)):]
+}
+
+func (m *Member) appendLead(dst []byte, first, named bool) []byte {
+	afterComma, hadComma := strings.CutPrefix(strings.TrimLeft(m.lead, space), ",")
+	switch {
+	case first && hadComma:
+		return append(dst, afterComma...)
+	case !first && !hadComma:
+		dst = append(dst, ',')
+	}
+	if m.lead != "" || !named {
+		return append(dst, m.lead...)
+	}
+	dst, _ = jsontext.AppendQuote(dst, m.name) // as in String
+	return append(dst, ':')
+}
+
+// size is close enough to the length of the text that writing it takes one allocation.
+func (v Value) size() int {
+	if !v.edited {
+		return len(v.raw)
+	}
+	opening, closing := v.brackets()
+	n := len(opening) + len(closing)
+	for i := range v.members {
+		member := &v.members[i]
+		n += max(len(member.lead)+1, len(member.name)+4) + member.value.size()
+	}
+	return n
+}

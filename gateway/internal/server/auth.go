@@ -1,0 +1,42 @@
+package server
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// authenticate returns the caller's key, which is nil for an anonymous caller. Clients may fill both headers, and
+// most insist on sending some key even where none is needed.
+func authenticate(table *policy.Table, header http.Header) (*policy.Key, error) {
+	var bearer string
+	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		bearer = strings.TrimSpace(token)
+	}
+	problem := "A client key is required: send it as a Bearer token or in x-api-key."
+	for _, secret := range []string{bearer, header.Get("X-Api-Key")} {
+		if secret == "" {
+			continue
+		}
+		switch key := table.Key(secret); {
+		case key == nil:
+			problem = "The client key is not known to this gateway."
+		case !key.ExpiresAt.IsZero() && !time.Now().Before(key.ExpiresAt):
+			return nil, unauthorized("The client key expired at " + key.ExpiresAt.Format(time.RFC3339) + ".")
+		default:
+			return key, nil
+		}
+	}
+	if table.AllowAnonymous {
+		return nil, nil
+	}
+	return nil, unauthorized(problem)
+}
+
+// unauthorized is final, or Claude Code would retry it for three minutes.
+func unauthorized(message string) *hub.Error {
+	return &hub.Error{Status: http.StatusUnauthorized, Type: hub.Authentication, Message: message, Final: true}
+}

@@ -1,0 +1,61 @@
+package server
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// listModels answers with the names that the caller's key may use, or with the one that the path names.
+func (x *exchange) listModels() error {
+	if name := x.route.Model; name != "" {
+		if _, err := x.findRoute(name); err != nil {
+			return err
+		}
+		return x.relay.JSON(modelEntry(name).Bytes())
+	}
+	names, more, err := page(x.policy.Models(x.key), x.request.URL.Query())
+	if err != nil {
+		return err
+	}
+	entries := make([]j.Value, len(names))
+	for i, name := range names {
+		entries[i] = modelEntry(name)
+	}
+	data := j.Array(entries...)
+	return x.relay.JSON(j.Object(
+		j.Field("data", data),
+		j.Field("has_more", j.Bool(more)),
+		j.Field("first_id", data.At(0).Get("id").Or(j.Null)),
+		j.Field("last_id", data.At(-1).Get("id").Or(j.Null)),
+	).Bytes())
+}
+
+// modelEntry gives the epoch as the release date, as Anthropic does where it is unknown.
+func modelEntry(name string) j.Value {
+	return j.Typed("model", j.Field("id", j.String(name)), j.Field("display_name", j.String(name)),
+		j.Field("created_at", j.String("1970-01-01T00:00:00Z")))
+}
+
+// page applies Anthropic's cursors to sorted names. With no limit, all of them are one page.
+func page(names []string, query url.Values) (_ []string, more bool, err error) {
+	limit := len(names)
+	if query.Has("limit") {
+		if limit, err = strconv.Atoi(query.Get("limit")); err != nil || limit < 1 {
+			return nil, false, hub.Invalid("limit: must be a positive number")
+		}
+	}
+	if before := query.Get("before_id"); before != "" {
+		end, _ := slices.BinarySearch(names, before)
+		return names[max(end-limit, 0):end], end > limit, nil
+	}
+	start, found := slices.BinarySearch(names, query.Get("after_id"))
+	if found {
+		start++
+	}
+	names = names[start:]
+	return names[:min(limit, len(names))], len(names) > limit, nil
+}

@@ -1,0 +1,37 @@
+// Package server is the request pipeline, the one path that every API takes:
+// authenticate, route, plan, sign and send, relay.
+package server
+
+import (
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
+	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
+)
+
+// Server answers callers. Its Admin handler answers the kubelet, the operator and Prometheus.
+type Server struct {
+	log       *slog.Logger
+	telemetry *telemetry.Telemetry
+
+	// loading admits one policy at a time to the pool.
+	loading sync.Mutex
+	pool    *upstream.Pool
+
+	live      atomic.Pointer[live]
+	rejection atomic.Pointer[string]
+	draining  atomic.Bool
+}
+
+// New makes a server that is not ready until its first policy loads.
+func New(log *slog.Logger, secretsDir string) *Server {
+	return &Server{log: log, telemetry: telemetry.New(log), pool: upstream.NewPool(secretsDir)}
+}
+
+// Drain fails readiness. Requests are still served.
+func (s *Server) Drain() { s.draining.Store(true) }
+
+// Close lets go of the connections to Bedrock.
+func (s *Server) Close() { s.pool.Close() }

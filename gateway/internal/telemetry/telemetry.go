@@ -1,0 +1,69 @@
+// Package telemetry reports what the gateway did, as metrics and an access log. Prompts, replies and keys never
+// reach it.
+package telemetry
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+// Record describes one request.
+type Record struct {
+	Start time.Time
+	API   string
+	// Client, Route and Target come from the policy, so they are safe as metric labels. The model names do not.
+	Client, Route, Target string
+	Model, UpstreamModel  string
+	Stream                bool
+	Snapshot, RequestID   string
+	Status                int
+	Changes               hub.Changes
+	Usage                 hub.Usage
+	FirstContent          time.Time
+	// Failure can be set beside a status of 200, when a stream broke.
+	Failure *hub.Error
+}
+
+// Telemetry takes the records of one gateway.
+type Telemetry struct {
+	*metrics
+	log *slog.Logger
+}
+
+// New makes a Telemetry with a metrics registry of its own.
+func New(log *slog.Logger) *Telemetry { return &Telemetry{metrics: newMetrics(), log: log} }
+
+// Begin starts the record of a request.
+func (t *Telemetry) Begin() *Record {
+	t.open.Inc()
+	return &Record{Start: time.Now()}
+}
+
+// End reports a finished request.
+func (t *Telemetry) End(ctx context.Context, r *Record) {
+	t.open.Dec()
+	elapsed := time.Since(r.Start)
+	t.count(r, elapsed)
+
+	attrs := append(make([]slog.Attr, 0, 24),
+		slog.String("api", r.API), slog.Int("status", r.Status), slog.Float64("duration_ms", milliseconds(elapsed)),
+		slog.String("request_id", r.RequestID), slog.String("client", r.Client), slog.String("model", r.Model),
+		slog.String("route", r.Route), slog.String("target", r.Target), slog.String("upstream_model", r.UpstreamModel),
+		slog.Bool("stream", r.Stream), slog.String("changes", r.Changes.String()), slog.String("snapshot", r.Snapshot),
+		slog.Int("input_tokens", r.Usage.Input), slog.Int("output_tokens", r.Usage.Output),
+		slog.Int("cache_read_tokens", r.Usage.CacheRead), slog.Int("cache_write_tokens", r.Usage.CacheWrite))
+	if !r.FirstContent.IsZero() {
+		attrs = append(attrs, slog.Float64("first_token_ms", milliseconds(r.FirstContent.Sub(r.Start))))
+	}
+	// A failure's message stays out, since Bedrock's can quote the prompt.
+	if r.Failure != nil {
+		attrs = append(attrs, slog.String("error", r.Failure.Class()),
+			slog.String("exception", r.Failure.Exception), slog.String("detail", r.Failure.Detail))
+	}
+	t.log.LogAttrs(ctx, slog.LevelInfo, "request", attrs...)
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

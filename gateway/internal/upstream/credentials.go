@@ -1,0 +1,86 @@
+package upstream
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+const (
+	// refreshAhead renews temporary credentials early, so that none expires between signing and arrival.
+	refreshAhead = 5 * time.Minute
+	// secretLifetime is how soon a rotated Secret is noticed once the kubelet has rewritten it.
+	secretLifetime = 10 * time.Second
+)
+
+// identity is what decides a backend's credentials. The region picks the STS endpoint.
+type identity struct {
+	region, secret, roleARN string
+}
+
+func identityOf(connection v1alpha1.Connection) identity {
+	who := identity{region: connection.Region, roleARN: connection.RoleARN}
+	if connection.CredentialsSecretRef != nil {
+		who.secret = connection.CredentialsSecretRef.Name
+	}
+	return who
+}
+
+func (who identity) credentials(ctx context.Context, secretsDir string) (aws.CredentialsProvider, error) {
+	early := func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = refreshAhead }
+	options := []func(*config.LoadOptions) error{config.WithRegion(who.region), config.WithCredentialsCacheOptions(early)}
+	// With no cluster there are no Secrets, and the default chain stands in.
+	if who.secret != "" && secretsDir != "" {
+		secret := aws.NewCredentialsCache(secretKeys(filepath.Join(secretsDir, who.secret)))
+		// A pod from before the Secret was referenced has no such mount, and must keep its old policy.
+		if _, err := secret.Retrieve(ctx); err != nil {
+			return nil, fmt.Errorf("read Secret %q: %w", who.secret, err)
+		}
+		options = append(options, config.WithCredentialsProvider(secret))
+	}
+	settings, err := config.LoadDefaultConfig(ctx, options...)
+	if err != nil {
+		return nil, fmt.Errorf("load the AWS configuration: %w", err)
+	}
+	if who.roleARN == "" {
+		return settings.Credentials, nil
+	}
+	role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(settings), who.roleARN, func(o *stscreds.AssumeRoleOptions) {
+		o.RoleSessionName, o.Duration = "outcrop", time.Hour
+	})
+	return aws.NewCredentialsCache(role, early), nil
+}
+
+// secretKeys provides the access keys in a mounted Secret's folder.
+type secretKeys string
+
+func (dir secretKeys) Retrieve(context.Context) (aws.Credentials, error) {
+	id, idErr := readKey(string(dir), "AWS_ACCESS_KEY_ID")
+	secret, secretErr := readKey(string(dir), "AWS_SECRET_ACCESS_KEY")
+	token, tokenErr := readKey(string(dir), "AWS_SESSION_TOKEN")
+	if errors.Is(tokenErr, fs.ErrNotExist) {
+		tokenErr = nil
+	}
+	return aws.Credentials{
+		AccessKeyID: id, SecretAccessKey: secret, SessionToken: token,
+		CanExpire: true, Expires: time.Now().Add(secretLifetime),
+	}, errors.Join(idErr, secretErr, tokenErr)
+}
+
+// readKey trims the newline that Secrets made with echo or from a file carry.
+func readKey(dir, key string) (string, error) {
+	value, err := os.ReadFile(filepath.Join(dir, key))
+	return strings.TrimSpace(string(value)), err
+}

@@ -1,0 +1,81 @@
+package upstream
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+const maxErrorBody = 64 << 10
+
+// exceptions gives the status that goes with an exception frame, and the type where the status would mislead.
+var exceptions = map[string]struct {
+	status    int
+	errorType hub.ErrorType
+}{
+	"ValidationException":           {status: http.StatusBadRequest},
+	"ServiceQuotaExceededException": {http.StatusBadRequest, hub.RateLimit},
+	"ModelTimeoutException":         {status: http.StatusRequestTimeout},
+	"ModelErrorException":           {status: http.StatusFailedDependency},
+	"ModelStreamErrorException":     {status: http.StatusFailedDependency},
+	"ThrottlingException":           {status: http.StatusTooManyRequests},
+	"ModelNotReadyException":        {http.StatusTooManyRequests, hub.Overloaded},
+	"ServiceUnavailableException":   {status: http.StatusServiceUnavailable},
+}
+
+var (
+	badCredentials = regexp.MustCompile(`^(UnrecognizedClient|ExpiredToken|InvalidSignature|IncompleteSignature|MissingAuthenticationToken)`)
+	accountID      = regexp.MustCompile(`\b\d{12}\b`)
+)
+
+// ReadError turns a response that is not a success into the error that the caller gets.
+func ReadError(response *http.Response) *hub.Error {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // part of a message is better than none
+	exception, _, _ := strings.Cut(response.Header.Get("X-Amzn-Errortype"), ":")
+	status := response.StatusCode
+	if status < http.StatusBadRequest {
+		return hub.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered %d, and the gateway follows no redirect.", status)
+	}
+	failure := errorOf(status, exception, string(body))
+	failure.RetryAfter = response.Header.Get("Retry-After")
+
+	switch {
+	case status == http.StatusUnauthorized || badCredentials.MatchString(exception):
+		// A 401 or 403 would send the caller looking for a fault in their own key. A bad signature's message
+		// goes on to quote the signed headers, session token included.
+		wording, _, _ := strings.Cut(failure.Message, "\n")
+		failure.Status, failure.Type, failure.Exception, failure.Final = http.StatusInternalServerError, hub.Internal, "", true
+		failure.Message, failure.Detail = "Bedrock refused the gateway's own AWS credentials, not your key: "+wording, wording
+	case status == http.StatusForbidden:
+		failure.Detail, failure.Final = failure.Message, true
+	default:
+		return failure
+	}
+	failure.Message = accountID.ReplaceAllString(failure.Message, "<account>")
+	return failure
+}
+
+// exceptionOf reads an exception frame, whose name starts in lower case.
+func exceptionOf(name, payload string) *hub.Error {
+	if name != "" {
+		name = strings.ToUpper(name[:1]) + name[1:]
+	}
+	return errorOf(cmp.Or(exceptions[name].status, http.StatusInternalServerError), name, payload)
+}
+
+// errorOf takes AWS's error body, Anthropic's or OpenAI's, since each turns up on each route.
+func errorOf(status int, exception, body string) *hub.Error {
+	failure := &hub.Error{Status: status, Exception: exception, Type: cmp.Or(exceptions[exception].errorType, hub.TypeOf(status))}
+	if gjson.Valid(body) {
+		failure.Message = cmp.Or(gjson.Get(body, "message").Str, gjson.Get(body, "Message").Str, gjson.Get(body, "error.message").Str)
+	}
+	failure.Message = cmp.Or(failure.Message, fmt.Sprintf("%.1000s", strings.TrimSpace(body)), exception, http.StatusText(status))
+	return failure
+}

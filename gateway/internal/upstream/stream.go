@@ -1,0 +1,87 @@
+package upstream
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/eventstream"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+const (
+	// maxFrame is the event stream format's own limit on a payload, and room for headers.
+	maxFrame = 25 << 20
+	// readSize is what an open stream holds between frames.
+	readSize = 8 << 10
+)
+
+// Stream reads the frames of a streamed reply.
+type Stream struct {
+	body io.Reader
+	// pending is what has been read of frames that are not yet whole.
+	pending []byte
+}
+
+// NewStream starts reading a successful response.
+func NewStream(response *http.Response) *Stream {
+	return &Stream{body: response.Body, pending: make([]byte, 0, readSize)}
+}
+
+// Read waits for bytes once, and passes on every frame that they complete, so that a burst costs one write to the
+// caller and no frame waits for a later one. At a clean end it returns io.EOF.
+func (s *Stream) Read(each func(hub.Frame) error) error {
+	if len(s.pending) == cap(s.pending) {
+		s.pending = append(make([]byte, 0, 2*cap(s.pending)), s.pending...)
+	}
+	n, readErr := s.body.Read(s.pending[len(s.pending):cap(s.pending)])
+	data := s.pending[:len(s.pending)+n]
+	rest := data
+	for {
+		frame, size, err := nextFrame(rest)
+		if err == nil && frame.Data != "" {
+			err = each(frame)
+		}
+		if err != nil {
+			return err
+		}
+		if size == 0 {
+			break
+		}
+		rest = rest[size:]
+	}
+	switch {
+	case len(rest) == len(data):
+		s.pending = data
+	case cap(data) > readSize && len(rest) < readSize:
+		s.pending = append(make([]byte, 0, readSize), rest...)
+	default:
+		s.pending = append(data[:0], rest...)
+	}
+	if errors.Is(readErr, io.EOF) && len(rest) > 0 {
+		return io.ErrUnexpectedEOF
+	}
+	return readErr
+}
+
+func nextFrame(data []byte) (hub.Frame, int, error) {
+	frame, size, err := eventstream.Next(data, maxFrame)
+	switch {
+	case size == 0:
+		return hub.Frame{}, 0, err
+	case string(frame.MessageType) != "event":
+		return hub.Frame{}, 0, exceptionOf(string(frame.Name), string(frame.Payload))
+	case string(frame.Name) != "chunk":
+		return hub.Frame{Name: string(frame.Name), Data: string(frame.Payload)}, size, nil
+	}
+	event, err := base64.StdEncoding.DecodeString(gjson.Get(string(frame.Payload), "bytes").Str)
+	if err != nil {
+		return hub.Frame{}, 0, fmt.Errorf("a chunk is not base64: %w", err)
+	}
+	text := string(event)
+	return hub.Frame{Name: gjson.Get(text, "type").Str, Data: text}, size, nil
+}
