@@ -1,0 +1,196 @@
+package bedrocksim
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	roleUser      = "user"
+	roleAssistant = "assistant"
+	roleSystem    = "system"
+
+	kindText       = "text"
+	kindThinking   = "thinking"
+	kindRedacted   = "redacted_thinking"
+	kindToolUse    = "tool_use"
+	kindToolResult = "tool_result"
+	kindReference  = "tool_reference"
+	kindImage      = "image"
+	kindDocument   = "document"
+
+	thinkingEnabled      = "enabled"
+	thinkingAdaptive     = "adaptive"
+	thinkingDisabled     = "disabled"
+	thinkingBetweenTools = "between_tools"
+)
+
+// conversation is a request with its wire protocol taken away. Absent strings are empty.
+type conversation struct {
+	target
+	// strictVersion marks API version 2026-10-21, which only adds restrictions.
+	strictVersion bool
+
+	system   []block
+	messages []message
+	tools    []tool
+	choice   toolChoice
+
+	maxTokens               int64
+	thinking                thinking
+	effort                  string
+	temperature, topP, topK *float64
+	cacheMarkers            int
+}
+
+type thinking struct {
+	kind, display, onMismatch string
+	budget                    int64
+}
+
+type toolChoice struct {
+	kind, name string
+	single     bool
+}
+
+func (c toolChoice) forced() bool { return c.kind == "any" || c.kind == "tool" }
+
+type tool struct {
+	name, schema string
+	deferred     bool
+	canonical    string // the definition, in a form that ignores key order and cache markers
+}
+
+type message struct {
+	role   string
+	blocks []block
+	effort string
+}
+
+type block struct {
+	kind       string
+	text       string // of text and thinking
+	signature  string
+	id         string // of a tool call, or of the call that a result answers
+	name       string // of the tool called or referenced
+	input      string // JSON
+	children   []block
+	mediaBytes int // length of the base64 data
+	cited      bool
+	canonical  string // whatever else identifies the block, ignoring key order and cache markers
+}
+
+func (b block) isThought() bool { return b.kind == kindThinking || b.kind == kindRedacted }
+
+// turn is a run of messages with one role, which the model reads as one.
+type turn struct {
+	role   string
+	index  int // of its first message
+	blocks []block
+}
+
+func (t turn) only(kind string) []block {
+	return slices.DeleteFunc(slices.Clone(t.blocks), func(b block) bool { return b.kind != kind })
+}
+
+// turns leaves out system messages, which interrupt neither side.
+func (c *conversation) turns() []turn {
+	var turns []turn
+	for i, m := range c.messages {
+		if m.role == roleSystem {
+			continue
+		}
+		if len(turns) == 0 || turns[len(turns)-1].role != m.role {
+			turns = append(turns, turn{role: m.role, index: i})
+		}
+		last := &turns[len(turns)-1]
+		last.blocks = append(last.blocks, m.blocks...)
+	}
+	return turns
+}
+
+// results are the tool results that the model has not answered yet.
+func (c *conversation) results() []block {
+	turns := c.turns()
+	return turns[len(turns)-1].only(kindToolResult)
+}
+
+// Claude Code adds these to the user's words, and they name tools that the user did not ask for.
+var reminderPattern = regexp.MustCompile(`(?s)<system-reminder>.*?</system-reminder>`)
+
+// prompt is the latest thing that the user said.
+func (c *conversation) prompt() string {
+	for _, t := range slices.Backward(c.turns()) {
+		if t.role != roleUser {
+			continue
+		}
+		if text := strings.TrimSpace(reminderPattern.ReplaceAllString(joinText(t.blocks), "")); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+func joinText(blocks []block) string {
+	var texts []string
+	for _, b := range blocks {
+		if b.kind == kindText {
+			texts = append(texts, b.text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// currentEffort lets a system message override the request's effort.
+func (c *conversation) currentEffort() string {
+	for _, m := range slices.Backward(c.messages) {
+		if m.effort != "" {
+			return m.effort
+		}
+	}
+	return c.effort
+}
+
+func (c *conversation) thinks() bool {
+	if c.choice.forced() && c.has(forcedSkipsThought) {
+		return false
+	}
+	switch c.thinking.kind {
+	case thinkingEnabled, thinkingAdaptive:
+		return true
+	case thinkingBetweenTools:
+		return len(c.results()) > 0
+	}
+	return c.thinking.kind == "" && c.has(thinksByDefault)
+}
+
+// There is no tokenizer here: a token is four bytes, and an image or PDF has a flat price.
+const (
+	bytesPerToken = 4
+	mediaTokens   = 1600
+)
+
+func (c *conversation) inputTokens() int64 {
+	tokens := countTokens(c.system)
+	for _, t := range c.tools {
+		if !t.deferred {
+			tokens += int64(len(t.canonical) / bytesPerToken)
+		}
+	}
+	for _, m := range c.messages {
+		tokens += countTokens(m.blocks)
+	}
+	return tokens
+}
+
+func countTokens(blocks []block) int64 {
+	var tokens int64
+	for _, b := range blocks {
+		tokens += 1 + int64(len(b.text)+len(b.name)+len(b.input))/bytesPerToken + countTokens(b.children)
+		if b.mediaBytes > 0 {
+			tokens += mediaTokens
+		}
+	}
+	return tokens
+}

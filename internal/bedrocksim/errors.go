@@ -1,0 +1,33 @@
+package bedrocksim
+
+import (
+	"fmt"
+	"net/http"
+)
+
+// apiError is a refusal in Bedrock's terms.
+type apiError struct {
+	status  int
+	name    string
+	message string
+}
+
+var (
+	// Bedrock really does answer an unknown path with a 200.
+	errUnknownOperation = &apiError{http.StatusOK, "UnknownOperationException", ""}
+	errInternal         = &apiError{http.StatusInternalServerError, "InternalServerException", "The system encountered an unexpected error during processing. Try your request again."}
+	errUnavailable      = &apiError{http.StatusServiceUnavailable, "ServiceUnavailableException", "Bedrock is unable to process your request."}
+	errThrottled        = &apiError{http.StatusTooManyRequests, "ThrottlingException", "Too many tokens, please wait before trying again."}
+	errOverflow         = invalid("Input is too long for requested model.")
+	errDenied           = forbidden("AccessDeniedException", "User: arn:aws:sts::123456789012:assumed-role/simulated/caller is not authorized to perform: "+
+		"bedrock:InvokeModel on resource: arn:aws:bedrock:us-east-1:123456789012:inference-profile/simulated "+
+		"because no identity-based policy allows the bedrock:InvokeModel action")
+)
+
+func invalid(format string, args ...any) *apiError {
+	return &apiError{http.StatusBadRequest, "ValidationException", fmt.Sprintf(format, args...)}
+}
+
+func forbidden(name, message string) *apiError {
+	return &apiError{http.StatusForbidden, name, message}
+}

@@ -1,0 +1,118 @@
+package bedrocksim
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// Fault is a way for a valid request to fail. Queue one with Inject, or write SIM_fault_<name>_END in the prompt.
+type Fault string
+
+// In a stream, these strike after the first delta of text or tool input.
+const (
+	// FaultCut drops the connection inside a frame, or inside a unary body.
+	FaultCut Fault = "cut"
+	// FaultEOF ends the response cleanly but early.
+	FaultEOF Fault = "eof"
+	// FaultException sends an internalServerException frame. A unary call gets a 500.
+	FaultException Fault = "exception"
+	// FaultErrorEvent sends a chunk that holds Anthropic's overloaded_error. A unary call gets a 503.
+	FaultErrorEvent Fault = "errorevent"
+	// FaultStall goes silent until the caller hangs up. A unary call gets no headers.
+	FaultStall Fault = "stall"
+)
+
+// These refuse the request outright.
+const (
+	// FaultThrottle is a 429 with Retry-After: 1.
+	FaultThrottle Fault = "throttle"
+	// FaultUnavailable is a 503.
+	FaultUnavailable Fault = "unavailable"
+	// FaultInternal is a 500.
+	FaultInternal Fault = "internal"
+	// FaultDenied is a 403 whose text holds account 123456789012 and two ARNs.
+	FaultDenied Fault = "denied"
+	// FaultOverflow is the 400 for a prompt that exceeds the context window.
+	FaultOverflow Fault = "overflow"
+)
+
+var (
+	interruptions = []Fault{FaultCut, FaultEOF, FaultException, FaultErrorEvent, FaultStall}
+	refusals      = map[Fault]*apiError{
+		FaultThrottle: errThrottled, FaultUnavailable: errUnavailable, FaultInternal: errInternal, FaultDenied: errDenied, FaultOverflow: errOverflow,
+	}
+)
+
+// refusal is the error that replaces the reply, if any.
+func (f Fault) refusal() *apiError {
+	if f == "" || slices.Contains(interruptions, f) {
+		return nil
+	}
+	if err, known := refusals[f]; known {
+		return err
+	}
+	return invalid("simulator: unknown fault %q; use cut, eof, exception, errorevent, stall, throttle, unavailable, internal, denied or overflow", f)
+}
+
+type faultQueue struct {
+	mu     sync.Mutex
+	faults []Fault
+}
+
+func (q *faultQueue) push(faults []Fault) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.faults = append(q.faults, faults...)
+}
+
+func (q *faultQueue) pop() (next Fault) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.faults) > 0 {
+		next, q.faults = q.faults[0], q.faults[1:]
+	}
+	return next
+}
+
+func (q *faultQueue) reset() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.faults = nil
+}
+
+const (
+	maxDeltas      = 100_000
+	maxDelayMillis = 600_000
+)
+
+var (
+	faultWord = regexp.MustCompile(`SIM_fault_([[:alnum:]]+)_END`)
+	paceWord  = regexp.MustCompile(`SIM_deltas_(\d+)(?:_delayms_(\d+))?_END`)
+)
+
+// steering is what a prompt asks of the simulator itself. Being part of the prompt, it passes through any gateway.
+type steering struct {
+	fault  Fault
+	deltas int
+	delay  time.Duration
+}
+
+func parseSteering(prompt string) (steering, *apiError) {
+	var s steering
+	if m := faultWord.FindStringSubmatch(prompt); m != nil {
+		s.fault = Fault(m[1])
+	}
+	if m := paceWord.FindStringSubmatch(prompt); m != nil {
+		// Atoi gives 0 for an absent delay and saturates on overflow, which the limits catch.
+		deltas, _ := strconv.Atoi(m[1])
+		millis, _ := strconv.Atoi(m[2])
+		if deltas > maxDeltas || millis > maxDelayMillis {
+			return s, invalid("simulator: at most %d deltas, at most %d ms apart", maxDeltas, maxDelayMillis)
+		}
+		s.deltas, s.delay = deltas, time.Duration(millis)*time.Millisecond
+	}
+	return s, nil
+}

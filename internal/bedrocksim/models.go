@@ -1,0 +1,119 @@
+package bedrocksim
+
+import "strings"
+
+// trait is one way in which a model differs from others of its version.
+type trait uint32
+
+const (
+	takesBudget        trait = 1 << iota // thinking.type enabled
+	takesAdaptive                        // thinking.type adaptive
+	takesDisabled                        // thinking.type disabled
+	takesBetweenTools                    // thinking.type between_tools
+	takesSystemRole                      // role system in messages
+	takesTurnEffort                      // output_config on a system message
+	takesUpdates                         // thinking.display updates
+	thinksByDefault                      // with no thinking field
+	offNeedsLowEffort                    // thinking can be off only at effort high or less
+	refusesForcedTool                    // tool_choice any or tool
+	forcedNeedsOff                       // a forced tool needs thinking.type disabled
+	forcedSkipsThought                   // a forced tool call comes without thinking
+	effortNeedsBeta
+	neverInterleaves
+	refusesSchemas // output_config.format and strict tools
+	bindsPrefix    // thinking blocks are valid only after the history that produced them
+	needsRetention
+	mantleOnly
+
+	// What sources disagree on. These count only under Options.Doubtful.
+	mayRefuseDisabled
+	mayRefuseSystemRole
+	mayRefuseTurnEffort
+	mayRefuseSchemas
+	mayRefuseDefaultSampling
+)
+
+const (
+	budgeted = takesBudget | takesDisabled
+	optIn    = takesAdaptive | takesDisabled
+	alwaysOn = takesAdaptive | thinksByDefault
+	latest   = alwaysOn | refusesForcedTool | takesSystemRole | takesTurnEffort | takesUpdates | bindsPrefix
+	opus     = mayRefuseDefaultSampling
+	fable    = mayRefuseDefaultSampling | refusesSchemas | needsRetention
+	mythos   = needsRetention | mayRefuseSchemas
+)
+
+// Effort levels, in the order in which Bedrock lists them when it refuses one.
+var (
+	threeEfforts = []string{"high", "low", "medium"}
+	fourEfforts  = []string{"high", "low", "max", "medium"}
+	fiveEfforts  = []string{"high", "low", "max", "medium", "xhigh"}
+)
+
+type model struct {
+	id        string // after "anthropic."
+	version   int    // 47 is 4.7
+	context   int64
+	maxOutput int64
+	efforts   []string
+	traits    trait
+}
+
+var models = []model{
+	{"claude-opus-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest | opus | needsRetention},
+	{"claude-sonnet-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest},
+	{"claude-opus-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest | opus | mayRefuseSchemas},
+	{"claude-sonnet-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest | takesBetweenTools | offNeedsLowEffort | mayRefuseSchemas | mayRefuseTurnEffort},
+	{"claude-haiku-5-5", 55, 1_000_000, 128_000, fiveEfforts, alwaysOn | takesDisabled | offNeedsLowEffort | forcedSkipsThought |
+		takesSystemRole | takesTurnEffort | mayRefuseTurnEffort | bindsPrefix | mayRefuseSchemas},
+	{"claude-fable-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | fable},
+	{"claude-mythos-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | mythos},
+	{"claude-fable-5-1", 51, 1_000_000, 128_000, fiveEfforts, latest | fable},
+	{"claude-mythos-5-1", 51, 1_000_000, 128_000, fiveEfforts, alwaysOn | mythos | refusesForcedTool | takesUpdates},
+	{"claude-fable-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | fable | takesSystemRole | takesUpdates},
+	{"claude-mythos-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | mythos},
+	{"claude-opus-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | opus | takesDisabled | offNeedsLowEffort | takesSystemRole | mayRefuseSchemas},
+	// Anthropic documents no system role for Sonnet 5, yet Claude Code sends it one.
+	{"claude-sonnet-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | takesDisabled | mayRefuseDisabled | forcedNeedsOff |
+		takesSystemRole | mayRefuseSystemRole | mayRefuseSchemas},
+	{"claude-opus-4-8", 48, 1_000_000, 128_000, fiveEfforts, optIn | opus | takesSystemRole | refusesSchemas},
+	{"claude-opus-4-7", 47, 1_000_000, 128_000, fiveEfforts, optIn | opus | refusesSchemas},
+	{"claude-mythos-preview", 47, 1_000_000, 128_000, fourEfforts, alwaysOn | mythos | takesBudget | refusesForcedTool | mantleOnly},
+	{"claude-opus-4-6-v1", 46, 1_000_000, 128_000, fourEfforts, budgeted | takesAdaptive},
+	{"claude-sonnet-4-6", 46, 1_000_000, 128_000, fourEfforts, budgeted | takesAdaptive},
+	{"claude-opus-4-5-20251101-v1:0", 45, 200_000, 64_000, threeEfforts, budgeted | effortNeedsBeta},
+	{"claude-sonnet-4-5-20250929-v1:0", 45, 200_000, 64_000, nil, budgeted},
+	{"claude-haiku-4-5-20251001-v1:0", 45, 200_000, 64_000, nil, budgeted | neverInterleaves},
+	{"claude-opus-4-1-20250805-v1:0", 41, 200_000, 32_000, nil, budgeted | mayRefuseSchemas},
+	{"claude-sonnet-4-20250514-v1:0", 40, 200_000, 64_000, nil, budgeted | mayRefuseSchemas},
+}
+
+func findModel(baseID string) *model {
+	for i := range models {
+		if "anthropic."+models[i].id == baseID {
+			return &models[i]
+		}
+	}
+	return nil
+}
+
+func (m *model) has(t trait) bool { return m.traits&t != 0 }
+
+// modern models, 4.7 and later, are served by another engine with rules of its own.
+func (m *model) modern() bool { return m.version >= 47 }
+
+// name is what the model calls itself in a reply.
+func (m *model) name() string {
+	name, _, _ := strings.Cut(m.id, "-v1")
+	return name
+}
+
+// target is what decides whether a field is allowed: the model, the betas and the simulator's strictness.
+type target struct {
+	*model
+	betas    []string
+	doubtful bool
+}
+
+// doubts reports whether an unconfirmed restriction is to be enforced.
+func (t *target) doubts(restriction trait) bool { return t.doubtful && t.has(restriction) }

@@ -1,0 +1,130 @@
+package bedrocksim
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"hash"
+	"slices"
+	"strings"
+)
+
+// The key is fixed so that signatures outlive a restart and pass between simulators, as Bedrock's do.
+var sealKey = []byte("simulated thinking signature")
+
+type digest = [sha256.Size]byte
+
+func digestOf(text string) digest { return sha256.Sum256([]byte(text)) }
+
+// seal is what a thinking signature vouches for.
+type seal struct {
+	model    digest
+	text     digest
+	prefix   digest // system, tools and earlier messages, without their thinking
+	previous digest // signature of the thinking block before this one
+}
+
+func (s seal) signature() string {
+	claims := slices.Concat(s.model[:], s.text[:], s.prefix[:], s.previous[:])
+	return base64.StdEncoding.EncodeToString(append(claims, mac(sealKey, claims)...))
+}
+
+func openSeal(signature string) (seal, bool) {
+	var s seal
+	raw, _ := base64.StdEncoding.DecodeString(signature) // whatever is wrong with it fails the comparison
+	claims := bytes.NewBuffer(raw)
+	for _, part := range []*digest{&s.model, &s.text, &s.prefix, &s.previous} {
+		copy(part[:], claims.Next(sha256.Size))
+	}
+	return s, hmac.Equal([]byte(s.signature()), []byte(signature))
+}
+
+// verifyThinking checks every replayed thinking block, and returns the seal for the next one, less its text.
+func verifyThinking(c *conversation) (seal, *apiError) {
+	history := newPrefix(c)
+	here := seal{model: digestOf(c.id)}
+	binds := (c.has(bindsPrefix) || c.thinking.onMismatch == "error") && c.thinking.onMismatch != "drop_block"
+	latestTurn := len(c.messages)
+	for _, t := range c.turns() {
+		if t.role == roleAssistant {
+			latestTurn = t.index
+		}
+	}
+	for i, m := range c.messages {
+		here.prefix = history.sum()
+		for j, b := range m.blocks {
+			if !b.isThought() {
+				history.add(m.role, b)
+				continue
+			}
+			claimed, genuine := openSeal(b.signature)
+			edited := claimed.text != digestOf(b.text)
+			// A history may lose its oldest thinking blocks, but none from the middle.
+			bound := claimed.prefix == here.prefix && (here.previous == digest{} || claimed.previous == here.previous)
+			switch {
+			case b.kind == kindRedacted: // never issued here, so never genuine
+				return seal{}, invalid("messages.%d.content.%d: Invalid `data` in `redacted_thinking` block", i, j)
+			case genuine && i >= latestTurn && (edited || j > 0): // replies always open with their one thinking block
+				return seal{}, invalid("messages.%d.content.%d: `thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified. "+
+					"These blocks must remain as they were in the original response.", i, j)
+			case !genuine || edited:
+				return seal{}, invalid("messages.%d.content.%d: Invalid `signature` in `thinking` block", i, j)
+			case claimed.model != here.model: // dropped silently
+			case bound:
+				here.previous = digestOf(b.signature)
+			case binds:
+				return seal{}, invalid("messages.%d.content.%d: Invalid `signature` in `thinking` block. The block is bound to a different conversation. "+
+					"Remove the block, or set `thinking.block_binding.prefix_mismatch_behavior` to \"drop_block\".", i, j)
+			}
+		}
+	}
+	here.prefix = history.sum()
+	return here, nil
+}
+
+// prefix is a running hash of a conversation as the model reads it, so that equal meanings hash alike.
+type prefix struct {
+	hash  hash.Hash
+	tools []tool
+}
+
+func newPrefix(c *conversation) prefix {
+	p := prefix{sha256.New(), slices.SortedFunc(slices.Values(c.tools), func(a, b tool) int { return strings.Compare(a.name, b.name) })}
+	for _, t := range p.tools {
+		if !t.deferred {
+			p.write(t.canonical)
+		}
+	}
+	for i, b := range c.system {
+		// Claude Code's attribution line is metadata that varies between requests.
+		if i > 0 || !strings.HasPrefix(b.text, "x-anthropic-billing-header:") {
+			p.add("instructions", b)
+		}
+	}
+	return p
+}
+
+func (p prefix) add(owner string, b block) {
+	if b.isBlank() {
+		return
+	}
+	p.write(owner, b.kind, strings.TrimSpace(b.text), b.id, b.name, b.input, b.canonical)
+	for _, child := range b.children {
+		p.add(b.kind, child)
+	}
+	for _, t := range p.tools {
+		if b.kind == kindReference && t.name == b.name {
+			p.write(t.canonical)
+		}
+	}
+}
+
+func (p prefix) write(parts ...string) {
+	for _, part := range parts {
+		_, _ = fmt.Fprintf(p.hash, "%d:%s", len(part), part)
+	}
+}
+
+func (p prefix) sum() digest { return digest(p.hash.Sum(nil)) }

@@ -1,0 +1,142 @@
+// Package bedrocksim is a strict local stand-in for Amazon Bedrock.
+//
+// A request is authenticated, parsed from its wire protocol into a neutral conversation, judged by the
+// model's rules, answered with a scripted neutral reply, and rendered in the protocol it came in.
+// The package judges the gateway, so it shares neither code nor model data with it.
+package bedrocksim
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+)
+
+// The key pair that a Simulator accepts unless Options names another.
+const (
+	AccessKeyID     = "AKIDSIMULATED"
+	SecretAccessKey = "simulated-secret"
+)
+
+const maxBodyBytes = 25_000_000
+
+// Options describes the simulated AWS account. The zero value is ready to use.
+type Options struct {
+	// AccessKeyID and SecretAccessKey replace the default key pair.
+	AccessKeyID, SecretAccessKey string
+	// Credentials maps further access key ids to their secrets.
+	Credentials map[string]string
+	// SessionTokens maps an access key id to the one session token that is valid with it.
+	SessionTokens map[string]string
+	// Profiles maps opaque ARNs to base model ids, such as anthropic.claude-opus-4-7.
+	Profiles map[string]string
+	// DefaultRetention leaves the account in the data retention mode that some models refuse.
+	DefaultRetention bool
+	// Doubtful also enforces the rules that are unconfirmed or on which sources disagree.
+	Doubtful bool
+}
+
+// Validate reports a profile that could never serve a request.
+func (o Options) Validate() error {
+	for arn, base := range o.Profiles {
+		if !arnPattern.MatchString(arn) {
+			return fmt.Errorf("profile %q is not a Bedrock ARN", arn)
+		}
+		if findModel(base) == nil {
+			return fmt.Errorf("profile %q: %q is not a known base model id, such as anthropic.claude-opus-4-7", arn, base)
+		}
+	}
+	return nil
+}
+
+// Simulator is an http.Handler that answers as bedrock-runtime does.
+type Simulator struct {
+	options Options
+	secrets map[string]string
+	mux     *http.ServeMux
+	journal journal
+	faults  faultQueue
+}
+
+// New returns a Simulator for the given account.
+func New(options Options) *Simulator {
+	s := &Simulator{options: options, mux: http.NewServeMux()}
+	s.secrets = map[string]string{cmp.Or(options.AccessKeyID, AccessKeyID): cmp.Or(options.SecretAccessKey, SecretAccessKey)}
+	maps.Copy(s.secrets, options.Credentials)
+
+	s.mux.Handle("POST /model/{id}/invoke", s.operation(s.invoke))
+	s.mux.Handle("POST /model/{id}/invoke-with-response-stream", s.operation(s.invokeStream))
+	s.mux.Handle("/", s.operation(func(*exchange) *apiError { return errUnknownOperation }))
+	s.mux.HandleFunc("GET /_sim/requests", s.serveRequests)
+	s.mux.HandleFunc("GET /_sim/stats", s.serveStats)
+	s.mux.HandleFunc("POST /_sim/reset", func(http.ResponseWriter, *http.Request) { s.Reset() })
+	s.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	return s
+}
+
+func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
+
+// Requests returns the most recent Bedrock requests, oldest first, including those still being answered.
+func (s *Simulator) Requests() []Request { return s.journal.list() }
+
+// Inject queues faults. Each of the next valid requests suffers one of them, in order.
+func (s *Simulator) Inject(faults ...Fault) { s.faults.push(faults) }
+
+// Reset forgets the recorded requests, their counts and the queued faults.
+func (s *Simulator) Reset() {
+	s.journal.reset()
+	s.faults.reset()
+}
+
+// operation wraps a Bedrock operation in what all share: the journal, the size limit and authentication.
+func (s *Simulator) operation(serve func(*exchange) *apiError) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, readErr := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+		auth := parseAuthorization(r.Header.Get("Authorization"))
+		x := s.newExchange(w, r, body, auth.accessKeyID)
+		w.Header().Set("X-Amzn-Requestid", newRequestID())
+
+		var tooLarge *http.MaxBytesError
+		if errors.As(readErr, &tooLarge) {
+			x.fail(invalid("Input is too long."))
+		} else if readErr != nil {
+			x.hungUp()
+			x.fail(invalid("The request body could not be read."))
+		} else if err := s.authenticate(r, auth, body, "bedrock"); err != nil {
+			x.fail(err)
+		} else if err := serve(x); err != nil {
+			x.fail(err)
+		}
+	})
+}
+
+// answer is the protocol-neutral middle of every operation.
+func (s *Simulator) answer(c *conversation) (*reply, *apiError) {
+	for _, rule := range rules {
+		if err := rule(c); err != nil {
+			return nil, err
+		}
+	}
+	next, err := verifyThinking(c)
+	if err != nil {
+		return nil, err
+	}
+	steer, err := parseSteering(c.prompt())
+	if err != nil {
+		return nil, err
+	}
+	steer.fault = cmp.Or(s.faults.pop(), steer.fault)
+	if err := steer.fault.refusal(); err != nil {
+		return nil, err
+	}
+	return script(c, next, steer), nil
+}
+
+func newRequestID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:])
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
+)
+
+func newSimulateCommand() *cobra.Command {
+	var (
+		listen  string
+		options bedrocksim.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "simulate",
+		Short: "Run a strict local Bedrock, for trying Outcrop without an AWS account",
+		Long: `Run a strict local Bedrock that serves InvokeModel and InvokeModelWithResponseStream for Claude.
+
+It verifies SigV4, refuses what Bedrock refuses, and answers with scripted text, signed thinking
+blocks and calls to the tools that the prompt names. A word in the prompt steers it:
+
+  SIM_deltas_200_delayms_50_END   stream 200 deltas, 50 ms apart
+  SIM_fault_NAME_END              fail: cut, eof, exception, errorevent, stall,
+                                  throttle, unavailable, internal, denied or overflow
+
+GET /_sim/requests and GET /_sim/stats show what it received, and POST /_sim/reset clears them.
+These routes are unsigned, so anyone who can reach the simulator can read its prompts.`,
+		Example: `  # Listen on 127.0.0.1:9400 and accept the default key pair.
+  outcrop simulate
+
+  # Serve an application inference profile.
+  outcrop simulate --profile arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/team=anthropic.claude-opus-4-7
+
+  # See what reached it.
+  curl http://127.0.0.1:9400/_sim/requests`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runSimulator(cmd, listen, options) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&listen, "listen", "127.0.0.1:9400", "address to listen on")
+	flags.StringVar(&options.AccessKeyID, "access-key-id", bedrocksim.AccessKeyID, "access key id that requests must be signed with")
+	flags.StringVar(&options.SecretAccessKey, "secret-access-key", bedrocksim.SecretAccessKey, "secret of that access key")
+	flags.StringToStringVar(&options.Profiles, "profile", nil, "serve an opaque ARN with a base model, as `ARN=MODEL` (repeatable)")
+	flags.BoolVar(&options.Doubtful, "doubtful", false, "also enforce rules that are unconfirmed or on which sources disagree")
+	return cmd
+}
+
+func runSimulator(cmd *cobra.Command, listen string, options bedrocksim.Options) error {
+	if err := options.Validate(); err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", listen)
+	if err != nil {
+		return err
+	}
+	server := &http.Server{Handler: bedrocksim.New(options), ReadHeaderTimeout: 10 * time.Second, Protocols: new(http.Protocols)}
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true) // the AWS SDK for JavaScript speaks nothing else by default
+
+	// Close rather than drain: a stalled stream never ends by itself.
+	defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Simulated Bedrock listening on http://%s\n", listener.Addr())
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
