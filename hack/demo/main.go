@@ -1,0 +1,203 @@
+// Command demo shows a policy edit reaching live traffic, on one machine. Run it with "make demo".
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+)
+
+//go:embed policy.yaml
+var policyYAML string
+
+func main() {
+	keep := flag.Bool("keep", false, "keep everything running after the tour, until Ctrl-C")
+	flag.Parse()
+	if err := run(*keep); err != nil {
+		fmt.Fprintln(os.Stderr, "\nThe demo FAILED:", err)
+		os.Exit(1)
+	}
+}
+
+func run(keep bool) (err error) {
+	// Neither a closed pipe nor a closed terminal may skip the clean-up.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	s, err := newStage()
+	if err != nil {
+		return err
+	}
+	defer func() {
+		fmt.Println("\nStopping, which takes a few seconds.")
+		if err = errors.Join(err, s.close()); err != nil {
+			err = fmt.Errorf("%w\nThe logs are in %s", err, s.dir)
+		} else if err = os.RemoveAll(s.dir); err == nil {
+			fmt.Println("Done. Nothing is left running.")
+		}
+	}()
+
+	d := &demo{stage: s}
+	for i, step := range []struct {
+		title string
+		run   func(context.Context) error
+	}{
+		{"Start a real Kubernetes API server, the operator and a simulated Bedrock", d.startControlPlane},
+		{"Apply a policy, and make a client key", d.applyPolicy},
+		{"Start the gateway. There is no kubelet here, so a local process stands in for the pod", d.startGateway},
+		{"Ask Bedrock directly for Opus 4.7 with a thinking budget of 8000, as older clients do", d.askBedrock},
+		{"Send the same request through Outcrop", d.askOutcrop},
+		{"Edit the thresholds, so that a budget of 8000 counts as high", d.editThresholds},
+	} {
+		fmt.Printf("\n%d. %s\n", i+1, step.title)
+		if err := step.run(ctx); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
+		}
+	}
+	if keep {
+		d.printPlayground()
+		<-ctx.Done()
+	}
+	return nil
+}
+
+type demo struct {
+	*stage
+	bedrockURL, gatewayURL, adminURL, key string
+}
+
+func (d *demo) startControlPlane(ctx context.Context) error {
+	if err := d.startAPIServer(); err != nil {
+		return err
+	}
+	bedrock, err := freeAddress()
+	if err != nil {
+		return err
+	}
+	d.bedrockURL = "http://" + bedrock.String()
+	if err := d.start(ctx, d.bedrockURL, "simulate", "--listen", bedrock.String()); err != nil {
+		return err
+	}
+	health, err := freeAddress()
+	if err != nil {
+		return err
+	}
+	return d.start(ctx, "http://"+health.String(), "operator", "--gateway-image", "localhost/outcrop:demo", "--allowed-endpoints", d.bedrockURL,
+		"--leader-elect=false", "--metrics-listen", "0", "--health-listen", health.String(), "--kubeconfig", d.kubeconfig)
+}
+
+func (d *demo) applyPolicy(ctx context.Context) error {
+	text := strings.ReplaceAll(policyYAML, "SIMULATOR", d.bedrockURL)
+	say(text)
+	say("$ kubectl apply -f -")
+	if err := d.kubectl(ctx, text, "apply", "-f", "-"); err != nil {
+		return err
+	}
+	say("$ outcrop key new demo | kubectl apply -f -")
+	clientKey, note, err := d.capture(ctx, "", d.outcrop, "key", "new", "demo")
+	if err != nil {
+		return err
+	}
+	note = strings.TrimSpace(note)
+	d.key = note[strings.LastIndex(note, "\n")+1:]
+	return d.kubectl(ctx, clientKey, "apply", "-f", "-")
+}
+
+func (d *demo) startGateway(ctx context.Context) error {
+	traffic, err := freeAddress()
+	if err != nil {
+		return err
+	}
+	admin, err := freeAddress()
+	if err != nil {
+		return err
+	}
+	d.gatewayURL, d.adminURL = "http://"+traffic.String(), "http://"+admin.String()
+	if err := d.start(ctx, d.adminURL, "serve", "--snapshot-configmap", "default/main-gateway", "--listen", traffic.String(), "--admin-listen", admin.String()); err != nil {
+		return err
+	}
+	if err := d.registerPod(ctx, admin.Port); err != nil {
+		return err
+	}
+	if _, _, err := d.capture(ctx, "", d.kubectlPath(), "wait", "--for=condition=Ready", "--timeout=60s", "outcrop", "--all"); err != nil {
+		return err
+	}
+	say("$ kubectl get outcrop")
+	return d.kubectl(ctx, "", "get", "outcrop")
+}
+
+func (d *demo) askBedrock(ctx context.Context) error {
+	r, err := invokeBedrock(ctx, d.bedrockURL)
+	if err != nil {
+		return err
+	}
+	say(r.String())
+	return r.expect(http.StatusBadRequest, `"thinking.type.enabled" is not supported`)
+}
+
+func (d *demo) askOutcrop(ctx context.Context) error {
+	r, err := postMessage(ctx, d.gatewayURL, d.key)
+	if err != nil {
+		return err
+	}
+	say(r.String())
+	if !strings.Contains(r.changes, "thinking") {
+		return fmt.Errorf("X-Outcrop-Changes does not disclose the rewrite: %s", r)
+	}
+	return r.expect(http.StatusOK, "thinking=adaptive, effort=medium")
+}
+
+func (d *demo) editThresholds(ctx context.Context) error {
+	const patch = `{"spec":{"effort":{"mediumUpTo":4096}}}`
+	say("$ kubectl patch thinkingpolicy default --type merge -p '" + patch + "'")
+	began := time.Now()
+	if err := d.kubectl(ctx, "", "patch", "thinkingpolicy", "default", "--type", "merge", "-p", patch); err != nil {
+		return err
+	}
+	applied := time.Now()
+	var r reply
+	err := await(ctx, "the new effort", func(ctx context.Context) (done bool, err error) {
+		if r, err = postMessage(ctx, d.gatewayURL, d.key); err != nil {
+			return false, err
+		}
+		if r.expect(http.StatusOK, "thinking=adaptive, effort=high") == nil {
+			return true, nil
+		}
+		// No request may fail while the policy changes.
+		return false, r.expect(http.StatusOK, "thinking=adaptive, effort=medium")
+	})
+	if err != nil {
+		return err
+	}
+	say(r.String())
+	say(fmt.Sprintf("That reply came %d ms after kubectl returned (%d ms after it started), with no restart.",
+		time.Since(applied).Milliseconds(), time.Since(began).Milliseconds()))
+	return nil
+}
+
+func (d *demo) printPlayground() {
+	fmt.Printf(`
+Everything keeps running until Ctrl-C, with logs in %s. In another terminal:
+
+export PATH=%q:"$PATH" KUBECONFIG=%q
+export ANTHROPIC_BASE_URL=%s ANTHROPIC_API_KEY=%s
+curl -i $ANTHROPIC_BASE_URL/v1/messages -H "x-api-key: $ANTHROPIC_API_KEY" -H 'content-type: application/json' -d '%s'
+kubectl edit thinkingpolicy default
+kubectl get outcrop
+curl %s/metrics
+`, d.dir, d.assets, d.kubeconfig, d.gatewayURL, d.key, messagesBody, d.adminURL)
+}
+
+// say prints text under the current step.
+func say(text string) {
+	fmt.Println("   " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n   "))
+}
