@@ -1,0 +1,184 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+const (
+	pollTimeout = 2 * time.Second
+	// missesForgiven keeps a lost packet from showing in the gateway's status.
+	missesForgiven = 2
+	maxReportBytes = 4 << 20
+	pollsAtOnce    = 32
+)
+
+// fleet is one gateway's pods, in order of name. Pods that are ending take no new traffic, and are left out.
+type fleet struct {
+	// serving can take traffic, and starting cannot.
+	serving  []servingPod
+	starting []*corev1.Pod
+	// stamps holds the published snapshot's and those that pods still serve, by snapshot ID.
+	stamps map[string]sets.Set[string]
+	// laggingSince is zero while every pod serves what was published.
+	laggingSince time.Time
+}
+
+// servingPod is a pod and its last answer. That answer stands while polls fail, since a pod never goes back to an
+// older snapshot.
+type servingPod struct {
+	*corev1.Pod
+	answered  bool
+	snapshot  string
+	stamps    sets.Set[string]
+	loadError string
+	// misses counts the polls that have failed in a row.
+	misses    int
+	pollError error
+}
+
+func (p servingPod) unreachable() bool { return !p.answered || p.misses > missesForgiven }
+
+// newPodClient talks to the pod itself and to nothing else: it has no proxy and follows no redirect.
+func newPodClient() *http.Client {
+	return &http.Client{
+		Timeout:       pollTimeout,
+		Transport:     &http.Transport{IdleConnTimeout: 3 * slowPoll},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// poll asks every pod that can take traffic what it serves, and returns the fleet that succeeds f.
+func (f fleet) poll(ctx context.Context, client *http.Client, pods []corev1.Pod, published *publication) fleet {
+	next := fleet{stamps: map[string]sets.Set[string]{}}
+	if published.snapshot != "" {
+		if next.stamps[published.snapshot] = f.stamps[published.snapshot]; next.stamps[published.snapshot] == nil {
+			next.stamps[published.snapshot] = sets.New(published.stamps...)
+		}
+	}
+	slices.SortFunc(pods, func(a, b corev1.Pod) int { return cmp.Compare(a.Name, b.Name) })
+	for i := range pods {
+		switch pod := &pods[i]; {
+		case pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded:
+		case takesTraffic(pod):
+			next.serving = append(next.serving, f.lastSeen(pod))
+		default:
+			next.starting = append(next.starting, pod)
+		}
+	}
+
+	known := func(id string) sets.Set[string] {
+		if stamps, found := next.stamps[id]; found {
+			return stamps
+		}
+		return f.stamps[id]
+	}
+	for batch := range slices.Chunk(next.serving, pollsAtOnce) {
+		var polls sync.WaitGroup
+		for i := range batch {
+			polls.Go(func() { batch[i].poll(ctx, client, known) })
+		}
+		polls.Wait()
+	}
+
+	for _, pod := range next.serving {
+		if pod.stamps != nil {
+			next.stamps[pod.snapshot] = pod.stamps
+		}
+		if pod.misses > 0 || pod.loadError != "" || published.snapshot != "" && pod.snapshot != published.snapshot {
+			next.laggingSince = cmp.Or(f.laggingSince, time.Now())
+		}
+	}
+	return next
+}
+
+func (f fleet) lastSeen(pod *corev1.Pod) servingPod {
+	var seen servingPod
+	if i := slices.IndexFunc(f.serving, func(p servingPod) bool { return p.UID == pod.UID }); i >= 0 {
+		seen = f.serving[i]
+	}
+	seen.Pod = pod
+	return seen
+}
+
+// serves reports whether there is a pod to take traffic, and every such pod has the stamp.
+func (f fleet) serves(stamp string) bool {
+	return len(f.serving) > 0 && !slices.ContainsFunc(f.serving, func(p servingPod) bool { return !p.stamps.Has(stamp) })
+}
+
+func takesTraffic(pod *corev1.Pod) bool {
+	return pod.Status.PodIP != "" && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+func (p *servingPod) poll(ctx context.Context, client *http.Client, known func(id string) sets.Set[string]) {
+	report, err := fetchReport(ctx, client, p.Pod, "/policy")
+	stamps := known(report.Snapshot)
+	if err == nil && stamps == nil && report.Snapshot != "" {
+		// The pod may have moved on between the two calls, so the second answer replaces the first whole.
+		report, err = fetchReport(ctx, client, p.Pod, "/policy?stamps=true")
+		stamps = sets.New(report.Stamps...)
+	}
+	if err != nil {
+		p.misses++
+		// The first failure is kept, as later ones differ in details that would rewrite the status each time.
+		p.pollError = cmp.Or(p.pollError, err)
+		return
+	}
+	*p = servingPod{Pod: p.Pod, answered: true, snapshot: report.Snapshot, stamps: stamps, loadError: report.Error}
+}
+
+func fetchReport(ctx context.Context, client *http.Client, pod *corev1.Pod, path string) (report policy.Report, err error) {
+	address, err := adminAddress(pod)
+	if err != nil {
+		return report, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+path, nil)
+	if err != nil {
+		return report, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return report, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return report, fmt.Errorf("GET %s answered %d", path, response.StatusCode)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReportBytes))
+	if err != nil {
+		return report, err
+	}
+	if json.Unmarshal(body, &report) != nil {
+		return report, fmt.Errorf("GET %s did not answer with a policy report", path)
+	}
+	return report, nil
+}
+
+func adminAddress(pod *corev1.Pod) (string, error) {
+	for _, container := range pod.Spec.Containers {
+		for _, port := range container.Ports {
+			if port.Name == workload.AdminPortName {
+				return net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(int(port.ContainerPort))), nil
+			}
+		}
+	}
+	return "", errors.New("it has no container port named " + workload.AdminPortName)
+}

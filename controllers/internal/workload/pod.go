@@ -1,0 +1,143 @@
+package workload
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	coreac "k8s.io/client-go/applyconfigurations/core/v1"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+const (
+	policyDir  = "/etc/outcrop/policy"
+	secretsDir = "/etc/outcrop/secrets"
+	nonRootID  = 65532
+	// graceSeconds outlasts the ten minutes that a stopping gateway gives its open streams.
+	graceSeconds = 615
+)
+
+// podSpec depends on no route, policy or key, so editing those never restarts a pod.
+func (w *Workload) podSpec(image Image) *coreac.PodSpecApplyConfiguration {
+	spec, container := w.gateway.Spec, w.container(image)
+	pod := coreac.PodSpec().
+		WithServiceAccountName(w.child.Name).
+		WithEnableServiceLinks(false).
+		WithTerminationGracePeriodSeconds(graceSeconds).
+		WithNodeSelector(spec.NodeSelector).
+		WithSecurityContext(coreac.PodSecurityContext().
+			WithRunAsNonRoot(true).WithRunAsUser(nonRootID).WithRunAsGroup(nonRootID).WithFSGroup(nonRootID).
+			WithSeccompProfile(coreac.SeccompProfile().WithType(corev1.SeccompProfileTypeRuntimeDefault)))
+	pod.PriorityClassName = unlessEmpty(spec.PriorityClassName)
+	for _, t := range spec.Tolerations {
+		pod.WithTolerations(&coreac.TolerationApplyConfiguration{
+			Key: unlessEmpty(t.Key), Operator: unlessEmpty(t.Operator), Value: unlessEmpty(t.Value),
+			Effect: unlessEmpty(t.Effect), TolerationSeconds: t.TolerationSeconds,
+		})
+	}
+
+	mount := func(volume *coreac.VolumeApplyConfiguration, dir string) {
+		pod.WithVolumes(volume)
+		container.WithVolumeMounts(coreac.VolumeMount().WithName(*volume.Name).WithMountPath(dir).WithReadOnly(true))
+	}
+	mount(coreac.Volume().WithName("policy").WithConfigMap(coreac.ConfigMapVolumeSource().WithName(w.child.Name)), policyDir)
+	for i, secret := range secretsOf(spec) {
+		// A Secret's name may be too long, or have too many dots, for a volume's.
+		volume := coreac.Volume().WithName(fmt.Sprintf("secret-%d", i))
+		mount(volume.WithSecret(coreac.SecretVolumeSource().WithSecretName(secret)), path.Join(secretsDir, secret))
+	}
+	return pod.WithContainers(container)
+}
+
+func (w *Workload) container(image Image) *coreac.ContainerApplyConfiguration {
+	container := coreac.Container().
+		WithName("gateway").
+		WithImage(image.Name).
+		WithArgs("serve",
+			"--snapshot-configmap", w.child.String(),
+			"--snapshot-file", path.Join(policyDir, policy.SnapshotKey),
+			"--secrets-dir", secretsDir,
+			"--listen", fmt.Sprintf(":%d", httpPort),
+			"--admin-listen", fmt.Sprintf(":%d", adminPort)).
+		WithPorts(port(httpPortName, httpPort), port(AdminPortName, adminPort)).
+		WithReadinessProbe(probe("/readyz").WithPeriodSeconds(2).WithFailureThreshold(3)).
+		// A restart cuts every open stream, so a pod that is only busy gets a minute.
+		WithLivenessProbe(probe("/healthz").WithPeriodSeconds(10).WithFailureThreshold(6)).
+		WithResources(resources(w.gateway.Spec.Resources)).
+		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError).
+		WithSecurityContext(coreac.SecurityContext().
+			WithAllowPrivilegeEscalation(false).
+			WithReadOnlyRootFilesystem(true).
+			WithCapabilities(coreac.Capabilities().WithDrop("ALL")))
+	container.ImagePullPolicy = unlessEmpty(image.PullPolicy)
+	return container
+}
+
+func port(name string, number int32) *coreac.ContainerPortApplyConfiguration {
+	return coreac.ContainerPort().WithName(name).WithContainerPort(number).WithProtocol(corev1.ProtocolTCP)
+}
+
+func probe(route string) *coreac.ProbeApplyConfiguration {
+	return coreac.Probe().WithTimeoutSeconds(2).
+		WithHTTPGet(coreac.HTTPGetAction().WithPath(route).WithPort(intstr.FromString(AdminPortName)))
+}
+
+func resources(given *corev1.ResourceRequirements) *coreac.ResourceRequirementsApplyConfiguration {
+	if given == nil {
+		given = &corev1.ResourceRequirements{
+			Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi")},
+			Limits:   corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")},
+		}
+	}
+	if len(given.Requests)+len(given.Limits) == 0 {
+		return nil
+	}
+	wanted := coreac.ResourceRequirements()
+	if len(given.Requests) > 0 {
+		wanted.WithRequests(given.Requests)
+	}
+	if len(given.Limits) > 0 {
+		wanted.WithLimits(given.Limits)
+	}
+	return wanted
+}
+
+// secretsOf is sorted, so that reordering backends restarts nothing.
+func secretsOf(spec v1alpha1.ModelGatewaySpec) []string {
+	var names []string
+	for _, backend := range append([]v1alpha1.Backend{{Connection: spec.Connection}}, spec.Backends...) {
+		if backend.CredentialsSecretRef != nil {
+			names = append(names, backend.CredentialsSecretRef.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// templateHash covers the ServiceAccount's annotations because IRSA reads them only when a pod is created.
+func templateHash(pod *coreac.PodSpecApplyConfiguration, identity map[string]string) (string, error) {
+	text, err := json.Marshal(struct {
+		Pod      *coreac.PodSpecApplyConfiguration
+		Identity map[string]string `json:",omitempty"`
+	}{pod, identity})
+	if err != nil {
+		return "", fmt.Errorf("hash the pod template: %w", err)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:6]), nil
+}
+
+func unlessEmpty[S ~string](text S) *S {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

@@ -1,0 +1,181 @@
+package controllers
+
+import (
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// Reasons of the Ready condition, besides those of a verdict.
+const (
+	reasonServed           = "Served"
+	reasonPropagating      = "Propagating"
+	reasonNoReadyPods      = "NoReadyPods"
+	reasonNotPublished     = "NotPublished"
+	reasonScaledToZero     = "ScaledToZero"
+	reasonRollingOut       = "RollingOut"
+	reasonRolloutFailed    = "RolloutFailed"
+	reasonPodUnreachable   = "PodUnreachable"
+	reasonLoadFailed       = "LoadFailed"
+	reasonSnapshotTooLarge = "SnapshotTooLarge"
+	reasonNotOwned         = "NotOwned"
+	reasonApplyFailed      = "ApplyFailed"
+)
+
+const podsKeepLastPolicy = "Until then any pods keep the last published policy, and no edit or deletion of a route, policy or key reaches them"
+
+// judgement is all that the status of one generation of one object should say.
+type judgement struct {
+	revision revision
+	verdict  policy.Verdict
+	ready    readiness
+	// The rest is set for a gateway only. On other kinds it would make one edit rewrite every status.
+	snapshot                string
+	replicas, readyReplicas int32
+}
+
+// readiness is the Ready condition, and whether waiting can help.
+type readiness struct {
+	reason, message string
+	stalled         bool
+}
+
+var served = readiness{reason: reasonServed, message: "Every pod that can take traffic serves this generation"}
+
+func waiting(reason, message string) *readiness { return &readiness{reason, message, false} }
+
+func stalled(reason, message string) *readiness { return &readiness{reason, message, true} }
+
+// judge does no I/O. A missing Deployment is passed empty.
+func judge(gateway types.NamespacedName, published *publication, pods fleet, deployment *appsv1.Deployment) map[policy.Ref]judgement {
+	judgements := make(map[policy.Ref]judgement, len(published.verdicts))
+	unserved := whyUnserved(gateway, published, pods)
+	for _, verdict := range published.verdicts {
+		j := judgement{revision: published.revisions[verdict.Object], verdict: verdict, ready: served}
+		var obstacle *readiness
+		switch {
+		case verdict.Object.Kind == gatewayKind:
+			obstacle = gatewayObstacle(verdict, published, pods, deployment)
+			j.snapshot = published.snapshot
+			j.replicas, j.readyReplicas = int32(len(pods.serving)+len(pods.starting)), int32(len(pods.serving))
+		case verdict.Reason == policy.ReasonGatewayNotFound:
+			// GitOps tools give up on Stalled, and the gateway may be next in the same apply.
+			obstacle = waiting(verdict.Reason, explanation(verdict))
+		case !verdict.Accepted():
+			obstacle = stalled(verdict.Reason, explanation(verdict))
+		case !pods.serves(verdict.Stamp):
+			obstacle = unserved
+		}
+		if obstacle != nil {
+			j.ready = *obstacle
+		}
+		judgements[verdict.Object] = j
+	}
+	return judgements
+}
+
+func explanation(verdict policy.Verdict) string {
+	if verdict.Field == "" {
+		return verdict.Message
+	}
+	return verdict.Field + ": " + verdict.Message
+}
+
+// whyUnserved is for accepted routes, policies and keys. It leaves the details, which change, to the gateway's status.
+func whyUnserved(gateway types.NamespacedName, published *publication, pods fleet) *readiness {
+	see := "see the status of ModelGateway " + gateway.String()
+	switch {
+	case published.snapshot == "":
+		return waiting(reasonNotPublished, "The gateway's policy cannot be published; "+see)
+	case len(pods.serving) == 0:
+		return waiting(reasonNoReadyPods, "No gateway pod can take traffic; "+see)
+	}
+	return waiting(reasonPropagating, "Not every pod has confirmed this generation; if this lasts, "+see)
+}
+
+// gatewayObstacle is the first thing that keeps a gateway from being ready, or nil.
+func gatewayObstacle(verdict policy.Verdict, published *publication, pods fleet, deployment *appsv1.Deployment) *readiness {
+	switch {
+	case !verdict.Accepted():
+		return stalled(verdict.Reason, explanation(verdict)+". "+podsKeepLastPolicy)
+	case published.trouble != nil:
+		return published.trouble
+	case published.scaledDown:
+		return stalled(reasonScaledToZero, "spec.replicas is 0; raise it to serve traffic")
+	}
+	// A pod without the annotation did not come from the Deployment, so no rollout will replace it.
+	outdated := slices.ContainsFunc(pods.serving, func(pod servingPod) bool {
+		template, found := pod.Annotations[workload.TemplateAnnotation]
+		return found && template != published.template
+	})
+	switch {
+	case (outdated || len(pods.serving) == 0) && pastDeadline(deployment, published.template):
+		return stalled(reasonRolloutFailed, "The new pods did not become ready in time"+startupHint(pods, deployment))
+	case len(pods.serving) == 0:
+		return waiting(reasonNoReadyPods, "No pod can take traffic"+startupHint(pods, deployment))
+	}
+	if obstacle := podObstacle(pods); obstacle != nil {
+		return obstacle
+	}
+	switch {
+	case outdated:
+		return waiting(reasonRollingOut, "Pods of an earlier template still take traffic"+startupHint(pods, deployment))
+	case !pods.serves(verdict.Stamp):
+		return waiting(reasonPropagating, "Not every pod has loaded this generation; if this lasts, check that the pods can reach the API server")
+	}
+	return nil
+}
+
+func podObstacle(pods fleet) *readiness {
+	for _, pod := range pods.serving {
+		switch {
+		case pod.unreachable():
+			return waiting(reasonPodUnreachable, fmt.Sprintf(
+				"Pod %s does not say what it serves (%.400s); check that no NetworkPolicy keeps the operator from its admin port", pod.Name, pod.pollError))
+		case pod.loadError != "":
+			// Not Stalled: the error may be about the snapshot before the one that was just published.
+			return waiting(reasonLoadFailed, fmt.Sprintf("Pod %s keeps its last good policy, as it cannot load the newest: %.600s", pod.Name, pod.loadError))
+		}
+	}
+	return nil
+}
+
+func pastDeadline(deployment *appsv1.Deployment, template string) bool {
+	current := deployment.Status.ObservedGeneration == deployment.Generation &&
+		deployment.Spec.Template.Annotations[workload.TemplateAnnotation] == template
+	return current && slices.ContainsFunc(deployment.Status.Conditions, func(c appsv1.DeploymentCondition) bool {
+		return c.Type == appsv1.DeploymentProgressing && c.Status == corev1.ConditionFalse
+	})
+}
+
+// startupHint ends a message with what Kubernetes knows about why a new pod is not ready.
+func startupHint(pods fleet, deployment *appsv1.Deployment) string {
+	for _, c := range deployment.Status.Conditions {
+		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
+			return "; a pod cannot be created: " + c.Message
+		}
+	}
+	if len(pods.starting) == 0 {
+		return ""
+	}
+	pod := pods.starting[0]
+	for _, c := range pod.Status.Conditions {
+		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
+			return fmt.Sprintf("; pod %s cannot be scheduled: %s", pod.Name, c.Message)
+		}
+	}
+	state := "not ready"
+	for _, container := range pod.Status.ContainerStatuses {
+		if container.State.Waiting != nil {
+			state = "in " + container.State.Waiting.Reason
+		}
+	}
+	return fmt.Sprintf(`; pod %[1]s is %[2]s, and "kubectl describe pod -n %[3]s %[1]s" shows why, such as a missing Secret or image`,
+		pod.Name, state, pod.Namespace)
+}

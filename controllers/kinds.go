@@ -1,0 +1,130 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways;modelroutes;thinkingpolicies;clientkeys,verbs=get;list;watch
+// +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways/status;modelroutes/status;thinkingpolicies/status;clientkeys/status,verbs=update
+
+const gatewayKind = "ModelGateway"
+
+// kinds is the operator's only list of Outcrop's resources. A new kind needs an entry here and in the markers above.
+var kinds = []kind{
+	kindOf(gatewayKind, &v1alpha1.ModelGatewayList{},
+		func(in *policy.Objects) *[]v1alpha1.ModelGateway { return &in.Gateways },
+		func(o *v1alpha1.ModelGateway) (v1alpha1.GatewayReference, *v1alpha1.Status) {
+			return v1alpha1.GatewayReference{Name: o.Name}, &o.Status.Status
+		}),
+	kindOf("ModelRoute", &v1alpha1.ModelRouteList{},
+		func(in *policy.Objects) *[]v1alpha1.ModelRoute { return &in.Routes },
+		func(o *v1alpha1.ModelRoute) (v1alpha1.GatewayReference, *v1alpha1.Status) {
+			return o.Spec.GatewayRef, &o.Status.Status
+		}),
+	kindOf("ThinkingPolicy", &v1alpha1.ThinkingPolicyList{},
+		func(in *policy.Objects) *[]v1alpha1.ThinkingPolicy { return &in.ThinkingPolicies },
+		func(o *v1alpha1.ThinkingPolicy) (v1alpha1.GatewayReference, *v1alpha1.Status) {
+			return o.Spec.GatewayRef, &o.Status
+		}),
+	kindOf("ClientKey", &v1alpha1.ClientKeyList{},
+		func(in *policy.Objects) *[]v1alpha1.ClientKey { return &in.Keys },
+		func(o *v1alpha1.ClientKey) (v1alpha1.GatewayReference, *v1alpha1.Status) {
+			return o.Spec.GatewayRef, &o.Status
+		}),
+}
+
+// kind lets the controllers treat all of Outcrop's resources alike.
+type kind struct {
+	name      string
+	newObject func() client.Object
+	newList   func() client.ObjectList
+	// collect adds an object to the compiler's input.
+	collect   func(*policy.Objects, client.Object)
+	gatewayOf func(client.Object) types.NamespacedName
+	statusOf  func(client.Object) *v1alpha1.Status
+}
+
+// pointerTo is the pointer type through which T is a Kubernetes object.
+type pointerTo[T any] interface {
+	*T
+	client.Object
+}
+
+func kindOf[T any, P pointerTo[T]](
+	name string, list client.ObjectList,
+	input func(*policy.Objects) *[]T, fields func(P) (v1alpha1.GatewayReference, *v1alpha1.Status),
+) kind {
+	return kind{
+		name:      name,
+		newObject: func() client.Object { return P(new(T)) },
+		newList:   func() client.ObjectList { return list.DeepCopyObject().(client.ObjectList) },
+		collect:   func(in *policy.Objects, o client.Object) { *input(in) = append(*input(in), *o.(P)) },
+		gatewayOf: func(o client.Object) types.NamespacedName {
+			ref, _ := fields(o.(P))
+			return policy.GatewayOf(o.GetNamespace(), ref)
+		},
+		statusOf: func(o client.Object) *v1alpha1.Status {
+			_, status := fields(o.(P))
+			return status
+		},
+	}
+}
+
+func (k kind) refOf(object client.Object) policy.Ref {
+	return policy.Ref{Kind: k.name, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// revision is one generation of one object. The UID tells apart an object that was deleted and made again.
+type revision struct {
+	uid        types.UID
+	generation int64
+}
+
+func revisionOf(object client.Object) revision {
+	return revision{object.GetUID(), object.GetGeneration()}
+}
+
+const gatewayIndex = "gateway"
+
+func indexByGateway(ctx context.Context, indexer client.FieldIndexer) error {
+	for _, k := range kinds {
+		index := func(object client.Object) []string { return []string{k.gatewayOf(object).String()} }
+		if err := indexer.IndexField(ctx, k.newObject(), gatewayIndex, index); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// objectsOf reads a gateway and all that refers to it. The objects share memory with the cache, and must not change.
+func objectsOf(ctx context.Context, cache client.Reader, gateway types.NamespacedName) (policy.Objects, map[policy.Ref]revision, error) {
+	var objects policy.Objects
+	revisions := map[policy.Ref]revision{}
+	for _, k := range kinds {
+		list := k.newList()
+		err := cache.List(ctx, list, client.MatchingFields{gatewayIndex: gateway.String()}, client.UnsafeDisableDeepCopy)
+		if err == nil {
+			err = meta.EachListItem(list, func(item runtime.Object) error {
+				// Someone else's finalizer must not keep a deleted key working, nor a deleted gateway's children alive.
+				if object := item.(client.Object); object.GetDeletionTimestamp() == nil {
+					k.collect(&objects, object)
+					revisions[k.refOf(object)] = revisionOf(object)
+				}
+				return nil
+			})
+		}
+		if err != nil {
+			return objects, nil, fmt.Errorf("list each %s: %w", k.name, err)
+		}
+	}
+	return objects, revisions, nil
+}

@@ -1,0 +1,132 @@
+// Package controllers is the operator. A change passes through three stages, each with a queue of its own, so that
+// a slow stage never holds up the one before it:
+//
+//   - the publisher compiles a gateway's objects, and applies the snapshot and the other children;
+//   - the observer asks the gateway's pods what they serve, and judges every object by the answers;
+//   - the status writer brings one object's status into line with that judgement.
+package controllers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// The Lease needs only a namespaced Role, which config/rbac holds apart from the generated one.
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// operatorName is the field manager, the source of Events and the name of the Lease.
+const operatorName = "outcrop-operator"
+
+// Options are the administrator's settings.
+type Options struct {
+	// GatewayImage is the image of every gateway pod.
+	GatewayImage string
+	// GatewayImagePullPolicy is that image's pull policy. When empty, Kubernetes chooses by the tag.
+	GatewayImagePullPolicy corev1.PullPolicy
+	// AllowedEndpoints are URL origins that may receive traffic, besides Bedrock's own hosts.
+	AllowedEndpoints []string
+	// LeaderElect makes the operator wait for a Lease before it writes anything.
+	LeaderElect bool
+	// LeaderElectionNamespace holds the Lease. When empty, it is the namespace of the operator's pod.
+	LeaderElectionNamespace string
+	// MetricsListen is the address of /metrics. "0" turns it off.
+	MetricsListen string
+	// HealthListen is the address of /healthz and /readyz. "0" turns them off.
+	HealthListen string
+	// Logger receives the operator's log. When nil, it is slog's default.
+	Logger *slog.Logger
+}
+
+// Run runs the operator until the context ends or the Lease is lost.
+func Run(ctx context.Context, cluster *rest.Config, options Options) error {
+	mgr, err := newManager(cluster, options)
+	if err != nil {
+		return fmt.Errorf("start the operator: %w", err)
+	}
+	if err := indexByGateway(ctx, mgr.GetFieldIndexer()); err != nil {
+		return fmt.Errorf("watch Outcrop's resources (are the CRDs installed?): %w", err)
+	}
+	publications := newHandoff[*publication, types.NamespacedName]()
+	judgements := newHandoff[map[policy.Ref]judgement, policy.Ref]()
+	err = errors.Join(
+		addPublisher(mgr, options, publications),
+		addObserver(mgr, publications, judgements),
+		addStatusWriter(mgr, judgements),
+		mgr.AddHealthzCheck("process", healthz.Ping),
+		mgr.AddReadyzCheck("caches", cachesFilled(mgr.GetCache())),
+	)
+	if err != nil {
+		return fmt.Errorf("start the operator: %w", err)
+	}
+	return mgr.Start(ctx)
+}
+
+func newManager(cluster *rest.Config, options Options) (manager.Manager, error) {
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	if options.Logger == nil {
+		options.Logger = slog.Default()
+	}
+	// The number of workers bounds the load. A client-side rate limit would only add delay to an edit.
+	cluster = rest.CopyConfig(cluster)
+	cluster.QPS = -1
+	return manager.New(cluster, manager.Options{
+		Scheme:                        scheme,
+		Logger:                        logr.FromSlogHandler(options.Logger.Handler()),
+		Cache:                         cacheOptions(),
+		LeaderElection:                options.LeaderElect,
+		LeaderElectionID:              operatorName,
+		LeaderElectionNamespace:       options.LeaderElectionNamespace,
+		LeaderElectionReleaseOnCancel: true,
+		Metrics:                       metrics.Options{BindAddress: options.MetricsListen},
+		HealthProbeBindAddress:        options.HealthListen,
+		// Controller names are registered for the life of the process, which would make Run work only once.
+		Controller: config.Controller{SkipNameValidation: new(true)},
+	})
+}
+
+// cacheOptions keep the rest of the cluster out of the operator's memory.
+func cacheOptions() cache.Options {
+	ours := labels.SelectorFromSet(labels.Set{workload.NameLabel: workload.AppName})
+	byObject := map[client.Object]cache.ByObject{&corev1.Pod{}: {Label: ours}}
+	for _, child := range childKinds {
+		// Children keep their managed fields, which is how drift is told from the API server's defaults.
+		byObject[child.newObject()] = cache.ByObject{Label: ours, Transform: func(object any) (any, error) { return object, nil }}
+	}
+	return cache.Options{ByObject: byObject, DefaultTransform: cache.TransformStripManagedFields()}
+}
+
+func cachesFilled(caches cache.Cache) healthz.Checker {
+	return func(request *http.Request) error {
+		ctx, cancel := context.WithTimeout(request.Context(), 500*time.Millisecond)
+		defer cancel()
+		if !caches.WaitForCacheSync(ctx) {
+			return errors.New("the resources have not been listed yet")
+		}
+		return nil
+	}
+}

@@ -1,0 +1,165 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+const (
+	// publishGap is the least time between two snapshots. A lone edit goes out at once; a burst is coalesced.
+	publishGap = 100 * time.Millisecond
+	// foreignRecheck is how often an object in the way is looked for again. It has no label, so no watch sees it go.
+	foreignRecheck = 2 * time.Second
+)
+
+// publication is what became of one gateway's objects.
+type publication struct {
+	verdicts  []policy.Verdict
+	revisions map[policy.Ref]revision
+	// snapshot is the ID of what the ConfigMap holds. It is empty if these objects could not be published.
+	snapshot string
+	stamps   []string
+	// changed is when the ConfigMap last got a new snapshot.
+	changed time.Time
+	// template is the hash of the pod template.
+	template string
+	// trouble is what kept the gateway's children from being applied.
+	trouble    *readiness
+	scaledDown bool
+}
+
+type publisher struct {
+	cache    client.Reader
+	children childApplier
+	options  Options
+	out      *handoff[*publication, types.NamespacedName]
+}
+
+func addPublisher(mgr manager.Manager, options Options, out *handoff[*publication, types.NamespacedName]) error {
+	b := builder.TypedControllerManagedBy[types.NamespacedName](mgr).Named("publisher").
+		WithOptions(stageOptions[types.NamespacedName](4))
+	// The generation is not enough: after a gap in the watch, an object that was made again arrives as an update.
+	revised := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return revisionOf(e.ObjectOld) != revisionOf(e.ObjectNew)
+	}}
+	// Labels count because policies select routes by them. A status write is no reason to compile.
+	edited := builder.WithPredicates(predicate.Or[client.Object](revised, predicate.LabelChangedPredicate{}))
+	for _, k := range kinds {
+		b = b.Watches(k.newObject(), enqueue(k.gatewayOf), edited)
+	}
+	for _, child := range childKinds {
+		b = b.Watches(child.newObject(), enqueue(workload.GatewayOf))
+	}
+	return b.Complete(&publisher{
+		cache:    mgr.GetClient(),
+		children: childApplier{mgr.GetClient(), mgr.GetAPIReader(), mgr.GetEventRecorder(operatorName)},
+		options:  options,
+		out:      out,
+	})
+}
+
+// enqueue asks for one request for each side of a change, so an object that moves wakes both its gateways.
+func enqueue[R comparable](requestOf func(client.Object) R) handler.TypedEventHandler[client.Object, R] {
+	return handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []R {
+		return []R{requestOf(object)}
+	})
+}
+
+// Reconcile publishes one gateway. It runs for a missing one too, whose objects still need their verdicts.
+func (p *publisher) Reconcile(ctx context.Context, name types.NamespacedName) (reconcile.Result, error) {
+	previous := p.out.get(name)
+	if previous == nil {
+		previous = &publication{}
+	}
+	if wait := publishGap - time.Since(previous.changed); wait > 0 {
+		return reconcile.Result{RequeueAfter: wait}, nil
+	}
+	objects, revisions, err := objectsOf(ctx, p.cache, name)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	defer p.out.wake(ctx, name)
+	if len(revisions) == 0 {
+		p.out.forget(name)
+		return reconcile.Result{}, nil
+	}
+
+	compiled := policy.Compile(objects, policy.Options{AllowedEndpoints: p.options.AllowedEndpoints})
+	next := &publication{verdicts: compiled.Verdicts, revisions: revisions, changed: previous.changed}
+	if snapshot := compiled.Snapshots[name]; snapshot != nil {
+		err = p.publish(ctx, &objects.Gateways[0], snapshot, next)
+	}
+	if apierrors.IsConflict(err) {
+		// The cache was behind, which is nothing to put in a status.
+		return reconcile.Result{RequeueAfter: publishGap}, nil
+	}
+	if next.snapshot != "" && next.snapshot != previous.snapshot {
+		next.changed = time.Now()
+	}
+	result, err := next.explain(err)
+	p.out.set(name, next)
+	return result, err
+}
+
+// publish leaves every child alone when it has no snapshot to go with them, since the last one may need the Secrets
+// that the pods have now.
+func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway, snapshot *policy.Snapshot, into *publication) error {
+	packed, err := snapshot.Encode()
+	if err != nil {
+		return err
+	}
+	if len(packed) > corev1.MaxSecretSize {
+		into.trouble = stalled(reasonSnapshotTooLarge, fmt.Sprintf(
+			"the compiled policy is larger than the %d bytes that a ConfigMap holds; move some routes or keys to another ModelGateway. %s",
+			corev1.MaxSecretSize, podsKeepLastPolicy))
+		return nil
+	}
+	desired, err := workload.For(gateway, workload.Image{Name: p.options.GatewayImage, PullPolicy: p.options.GatewayImagePullPolicy}, packed)
+	if err != nil {
+		return err
+	}
+	into.template = desired.TemplateHash
+	into.scaledDown = gateway.Spec.Replicas != nil && *gateway.Spec.Replicas == 0
+	for _, child := range childKinds {
+		if err := p.children.apply(ctx, gateway, child, desired); err != nil {
+			return err
+		}
+		if child.name == snapshotKind {
+			into.snapshot, into.stamps = snapshot.ID, snapshot.Stamps
+		}
+	}
+	return nil
+}
+
+// explain records a failure for the gateway's status, and decides when to try again.
+func (p *publication) explain(err error) (reconcile.Result, error) {
+	switch {
+	case err == nil:
+		return reconcile.Result{}, nil
+	case errors.Is(err, errNotOwned):
+		p.trouble = stalled(reasonNotOwned, err.Error()+"; delete or rename it, or give this ModelGateway another name")
+		return reconcile.Result{RequeueAfter: foreignRecheck}, nil
+	case apierrors.IsInvalid(err):
+		p.trouble = stalled(reasonApplyFailed, err.Error()+"; correct the field of this ModelGateway that it comes from")
+	default:
+		p.trouble = waiting(reasonApplyFailed, err.Error()+"; the operator keeps trying")
+	}
+	return reconcile.Result{}, err
+}

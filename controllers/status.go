@@ -1,0 +1,129 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// The API server refuses longer texts.
+const (
+	maxEventNote = 1024
+	maxMessage   = 32768
+)
+
+type statusWriter struct {
+	client client.Client
+	events events.EventRecorder
+	kinds  map[string]kind
+	in     *handoff[map[policy.Ref]judgement, policy.Ref]
+}
+
+func addStatusWriter(mgr manager.Manager, in *handoff[map[policy.Ref]judgement, policy.Ref]) error {
+	w := &statusWriter{client: mgr.GetClient(), events: mgr.GetEventRecorder(operatorName), kinds: map[string]kind{}, in: in}
+	b := builder.TypedControllerManagedBy[policy.Ref](mgr).Named("status").
+		WithOptions(stageOptions[policy.Ref](4)).
+		WatchesRawSource(in.source())
+	for _, k := range kinds {
+		w.kinds[k.name] = k
+		b = b.Watches(k.newObject(), enqueue(k.refOf))
+	}
+	return b.Complete(w)
+}
+
+// Reconcile writes one object's status, if it differs from the latest judgement of the object's current generation.
+func (w *statusWriter) Reconcile(ctx context.Context, ref policy.Ref) (reconcile.Result, error) {
+	k := w.kinds[ref.Kind]
+	live := k.newObject()
+	if err := w.client.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, live); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	j := w.in.get(k.gatewayOf(live))[ref]
+	if j.revision != revisionOf(live) {
+		return reconcile.Result{}, nil
+	}
+	updated := live.DeepCopyObject().(client.Object)
+	j.writeConditions(k.statusOf(updated))
+	if gateway, ok := updated.(*v1alpha1.ModelGateway); ok {
+		gateway.Status.URL = workload.URL(client.ObjectKeyFromObject(gateway))
+		gateway.Status.Snapshot = cmp.Or(j.snapshot, gateway.Status.Snapshot)
+		gateway.Status.Replicas, gateway.Status.ReadyReplicas = j.replicas, j.readyReplicas
+	}
+	if equality.Semantic.DeepEqual(live, updated) {
+		return reconcile.Result{}, nil
+	}
+	switch err := w.client.Status().Update(ctx, updated, client.FieldOwner(operatorName)); {
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+		// The watch is about to bring the newer object.
+	case err != nil:
+		return reconcile.Result{}, fmt.Errorf("write the status of %s: %w", ref, err)
+	default:
+		w.announce(updated, k.statusOf(live), j)
+	}
+	return reconcile.Result{}, nil
+}
+
+// writeConditions follows kstatus, in which Reconciling and Stalled are present only while true.
+func (j judgement) writeConditions(status *v1alpha1.Status) {
+	status.ObservedGeneration = j.revision.generation
+	set := func(conditionType string, holds bool, reason, message string) {
+		condition := metav1.Condition{
+			Type: conditionType, Status: metav1.ConditionFalse, ObservedGeneration: j.revision.generation,
+			Reason: reason, Message: clip(message, maxMessage),
+		}
+		if holds {
+			condition.Status = metav1.ConditionTrue
+		}
+		meta.SetStatusCondition(&status.Conditions, condition)
+	}
+	setWhile := func(conditionType string, holds bool) {
+		if holds {
+			set(conditionType, true, j.ready.reason, j.ready.message)
+		} else {
+			meta.RemoveStatusCondition(&status.Conditions, conditionType)
+		}
+	}
+	set(v1alpha1.ConditionAccepted, j.verdict.Accepted(), j.verdict.Reason, cmp.Or(explanation(j.verdict), "The object is valid"))
+	set(v1alpha1.ConditionReady, j.ready == served, j.ready.reason, j.ready.message)
+	setWhile(v1alpha1.ConditionReconciling, j.ready != served && !j.ready.stalled)
+	setWhile(v1alpha1.ConditionStalled, j.ready.stalled)
+}
+
+// announce emits an Event for a new reason. What befalls a whole gateway is told once, not on each of its objects.
+func (w *statusWriter) announce(object client.Object, before *v1alpha1.Status, j judgement) {
+	if ready := meta.FindStatusCondition(before.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Reason == j.ready.reason {
+		return
+	}
+	emit := func(eventType, reason, note string) {
+		w.events.Eventf(object, nil, eventType, reason, "Reconcile", "%s", clip(note, maxEventNote))
+	}
+	switch reason := j.ready.reason; {
+	case !j.verdict.Accepted(), j.ready.stalled, reason == reasonLoadFailed, reason == reasonPodUnreachable, reason == reasonApplyFailed:
+		emit(corev1.EventTypeWarning, reason, j.ready.message)
+	case j.verdict.Object.Kind == gatewayKind:
+		emit(corev1.EventTypeNormal, reason, j.ready.message)
+	case meta.IsStatusConditionFalse(before.Conditions, v1alpha1.ConditionAccepted):
+		emit(corev1.EventTypeNormal, policy.ReasonAccepted, "The object is now valid")
+	}
+}
+
+// clip cuts a text to a number of bytes, and leaves no half character.
+func clip(text string, limit int) string {
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+}

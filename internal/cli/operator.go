@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/outcrop-dev/outcrop/controllers"
+)
+
+func newOperatorCommand() *cobra.Command {
+	var options controllers.Options
+	kubeconfig := clientcmd.NewDefaultClientConfigLoadingRules()
+	cmd := &cobra.Command{
+		Use:   "operator --gateway-image IMAGE",
+		Short: "Run the Kubernetes operator",
+		Long: `Run the Kubernetes operator. It turns each ModelGateway into pods, publishes their
+policy, and reports in each object's status whether the pods serve it.
+
+It must be able to reach the admin port of the gateway pods.`,
+		Example: `  # In a pod, as the Helm chart runs it
+  outcrop operator --gateway-image registry.example.com/outcrop:v0.1.0
+
+  # Against the cluster of a kubeconfig
+  outcrop operator --gateway-image localhost/outcrop:dev --kubeconfig ./kubeconfig --leader-elect=false`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if options.GatewayImage == "" {
+				return errors.New("--gateway-image is required: it names the image that gateway pods run")
+			}
+			switch options.GatewayImagePullPolicy {
+			case "", corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever:
+			default:
+				return fmt.Errorf("--gateway-image-pull-policy is %q; use Always, IfNotPresent or Never", options.GatewayImagePullPolicy)
+			}
+			loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(kubeconfig, &clientcmd.ConfigOverrides{})
+			cluster, err := loader.ClientConfig()
+			if err == nil && options.LeaderElectionNamespace == "" {
+				options.LeaderElectionNamespace, _, err = loader.Namespace()
+			}
+			if err != nil {
+				return fmt.Errorf("find the cluster (outside a pod, set --kubeconfig or KUBECONFIG): %w", err)
+			}
+			options.Logger = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+			ctrllog.SetLogger(logr.FromSlogHandler(options.Logger.Handler()))
+			klog.SetSlogLogger(options.Logger)
+			return controllers.Run(cmd.Context(), cluster, options)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.GatewayImage, "gateway-image", "", "image that gateway pods run (required)")
+	flags.StringVar((*string)(&options.GatewayImagePullPolicy), "gateway-image-pull-policy", "", "Always, IfNotPresent or Never (default: Kubernetes chooses by the tag)")
+	flags.StringSliceVar(&options.AllowedEndpoints, "allowed-endpoints", nil, "URL origins that gateways may send traffic to, besides Bedrock's own hosts")
+	flags.BoolVar(&options.LeaderElect, "leader-elect", true, "wait for a Lease, so that only one operator acts at a time")
+	flags.StringVar(&options.LeaderElectionNamespace, "leader-election-namespace", "", "namespace of the Lease (default: the pod's, or the kubeconfig's)")
+	flags.StringVar(&options.MetricsListen, "metrics-listen", ":8080", `address of /metrics, or "0" for none`)
+	flags.StringVar(&options.HealthListen, "health-listen", ":8081", `address of /healthz and /readyz, or "0" for none`)
+	flags.StringVar(&kubeconfig.ExplicitPath, "kubeconfig", "", "kubeconfig file (default: KUBECONFIG, ~/.kube/config, or the pod's ServiceAccount)")
+	return cmd
+}
