@@ -32,7 +32,7 @@ type ThinkingPolicySpec struct {
 	BuiltinModels *bool `json:"builtinModels,omitempty"`
 
 	// Effort turns a token budget into an effort level. A caller's own effort always wins.
-	// +kubebuilder:default={}
+	// +kubebuilder:default={lowUpTo:2048,mediumUpTo:8192,withoutBudget:medium}
 	// +optional
 	Effort EffortThresholds `json:"effort,omitzero"`
 

@@ -95,7 +95,10 @@ spec:
                 - Unset
                 type: string
               effort:
-                default: {}
+                default:
+                  lowUpTo: 2048
+                  mediumUpTo: 8192
+                  withoutBudget: medium
                 description: Effort turns a token budget into an effort level. A caller's
                   own effort always wins.
                 properties:
