@@ -101,12 +101,16 @@ func (r *reader) addDocument(document any, place string) {
 		r.failf(policy.Ref{}, "", "%s is not a Kubernetes object: it needs an apiVersion and a kind", place)
 		return
 	}
-	if apiVersion == "v1" && kind == "List" || isOurs(apiVersion, kind) && kinds[strings.TrimSuffix(kind, "List")] != nil && kinds[kind] == nil {
+	itemKind, isList := strings.CutSuffix(kind, "List")
+	if isList && (itemKind == "" && apiVersion == "v1" || kinds[itemKind] != nil && isOurs(apiVersion, itemKind)) {
 		r.addItems(content["items"], place)
 		return
 	}
 	if !isOurs(apiVersion, kind) {
 		return
+	}
+	if content["metadata"] == nil {
+		content["metadata"] = map[string]any{}
 	}
 	// A namespace of the wrong type stays, for the schema to refuse.
 	if namespace, _, _ := unstructured.NestedFieldNoCopy(content, "metadata", "namespace"); namespace == nil || namespace == "" {

@@ -116,6 +116,10 @@ var _ = Describe("Read", func() {
 		Entry("a number that would wrap", thinking("effort: {mediumUpTo: 4294975488}"), "mediumUpTo"),
 	)
 
+	It("asks only for a name when metadata is left empty", func() {
+		Expect(problemsOf(read(strings.Replace(gateway, "{name: main}", "", 1)))).To(ConsistOf(HaveField("Field", "metadata.name")))
+	})
+
 	It("refuses a file over the size limit", func() {
 		Expect(problemsOf(read(strings.Repeat("#", manifest.MaxFileSize+1)))).To(MatchError(ContainSubstring("16 MiB")))
 	})
