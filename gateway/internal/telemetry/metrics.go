@@ -46,7 +46,9 @@ func newMetrics() *metrics {
 }
 
 // Handler serves the metrics.
-func (m *metrics) Handler() http.Handler { return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}) }
+func (m *metrics) Handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
 
 // PolicyLoaded records the snapshot now served.
 func (m *metrics) PolicyLoaded(snapshot string) {

@@ -1,0 +1,58 @@
+package gateway_test
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/outcrop-dev/outcrop/gateway"
+	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+)
+
+var _ = Describe("A running gateway", func() {
+	It("swaps its policy under an open stream, which ends whole", func(ctx SpecContext) {
+		stack := Start(Setup{})
+		open := stack.Open(ctx, http.MethodPost, messagesPath, ask("claude-opus-4-7", "SIM_deltas_20_delayms_20_END", streamed))
+		stack.Apply("", Route("other", `models: [other], targets: [{model: us.anthropic.claude-opus-4-7}]`))
+		Expect(stack.Post(messagesPath, ask("claude-opus-4-7", "hi", "")).Status).To(Equal(404))
+		Expect(ReadReply(open).Body).To(ContainSubstring("event: message_stop"))
+	})
+
+	It("keeps the last good policy, and says so, until a good one arrives", func() {
+		stack := Start(Setup{})
+		serving := stack.Admin("/policy").Get("snapshot")
+		Expect(stack.Gateway.Load(stack.Snapshot[:len(stack.Snapshot)/2])).NotTo(Succeed())
+		Expect(stack.Post(messagesPath, ask("claude-opus-4-7", "hi", "")).Status).To(Equal(200))
+		Expect(stack.Admin("/readyz").Status).To(Equal(200))
+		Expect(stack.Admin("/policy").Get("snapshot")).To(Equal(serving))
+		Expect(stack.Admin("/policy").Get("error")).To(ContainSubstring("damaged"))
+		Expect(stack.Admin("/metrics").Body).To(ContainSubstring("outcrop_policy_stale 1"))
+
+		stack.Apply("")
+		Expect(stack.Admin("/policy").Get("error")).To(BeEmpty())
+	})
+
+	It("logs and counts each request, without its prompt or key", func() {
+		stack := Start(Setup{})
+		stack.Post(messagesPath, ask("claude-opus-4-7", "a private prompt", legacyThinking+streamed))
+		Eventually(stack.Log.Contents).Should(ContainSubstring(`"changes":"thinking=adaptive, effort=medium, display=summarized"`))
+		Expect(strings.Count(string(stack.Log.Contents()), `"msg":"request"`)).To(Equal(1))
+		Expect(stack.Log.Contents()).To(And(MatchRegexp(`"output_tokens":[1-9]`), Not(ContainSubstring("private")), Not(ContainSubstring(Key))))
+		Expect(stack.Admin("/metrics").Body).To(And(
+			ContainSubstring(`outcrop_requests_total{api="messages",client="default/tester",code="200",route="default/all",target="us.*"} 1`),
+			ContainSubstring(`outcrop_changes_total{route="default/all",rule="thinking"} 1`)))
+	})
+
+	It("fails readiness at shutdown, finishes a short stream, and ends a long one with an error event", func(ctx SpecContext) {
+		stack := Start(Setup{Options: gateway.Options{DrainTimeout: 2 * time.Second}})
+		short := stack.Open(ctx, http.MethodPost, messagesPath, ask("claude-opus-4-7", "SIM_deltas_5_delayms_20_END", streamed))
+		long := stack.Open(ctx, http.MethodPost, messagesPath, ask("claude-opus-4-7", "SIM_deltas_1000_delayms_100_END", streamed))
+		stack.Shutdown()
+		Eventually(func() int { return stack.Admin("/readyz").Status }).Should(Equal(503))
+		Expect(ReadReply(short).Body).To(ContainSubstring("event: message_stop"))
+		Expect(ReadReply(long).Body).To(MatchRegexp(`event: error\n.*shut down.*\n\n$`))
+	})
+})
