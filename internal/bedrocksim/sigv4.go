@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,6 +53,11 @@ func (s *Simulator) authenticate(r *http.Request, auth authorization, body []byt
 	if !known || !s.validSessionToken(r, auth) {
 		return forbidden("UnrecognizedClientException", "The security token included in the request is invalid.")
 	}
+	signedFor := func(host string) bool {
+		return hmac.Equal([]byte(auth.signature), []byte(auth.sign(secret, stamp, canonicalRequest(r, host, auth.signedHeaders, body))))
+	}
+	// Claude Code signs the host without its port. That is valid on Bedrock, whose address has none.
+	hostname := (&url.URL{Host: r.Host}).Hostname()
 	const badSignature = "InvalidSignatureException"
 	switch {
 	case auth.service != service:
@@ -60,7 +66,7 @@ func (s *Simulator) authenticate(r *http.Request, auth authorization, body []byt
 		return forbidden(badSignature, "Date in Credential scope does not match YYYYMMDD from ISO-8601 version of date from HTTP.")
 	case time.Since(signedAt).Abs() > maxClockSkew:
 		return forbidden(badSignature, fmt.Sprintf("Signature expired: %s is more than 5 min. from %s", stamp, time.Now().UTC().Format(amzDateLayout)))
-	case !hmac.Equal([]byte(auth.signature), []byte(auth.sign(secret, stamp, canonicalRequest(r, auth.signedHeaders, body)))):
+	case !signedFor(r.Host) && !signedFor(hostname):
 		return forbidden(badSignature, "The request signature we calculated does not match the signature you provided. "+
 			"Check your AWS Secret Access Key and signing method. Consult the service documentation for details.")
 	}
@@ -78,7 +84,7 @@ func (s *Simulator) validSessionToken(r *http.Request, auth authorization) bool 
 	return slices.Contains(auth.signedHeaders, "x-amz-security-token")
 }
 
-func canonicalRequest(r *http.Request, signedHeaders []string, body []byte) string {
+func canonicalRequest(r *http.Request, host string, signedHeaders []string, body []byte) string {
 	lines := []string{
 		r.Method,
 		httpbinding.EscapePath(r.URL.EscapedPath(), false), // SigV4 escapes the wire path a second time
@@ -87,7 +93,7 @@ func canonicalRequest(r *http.Request, signedHeaders []string, body []byte) stri
 	for _, name := range signedHeaders {
 		values := slices.Clone(r.Header.Values(name))
 		if name == "host" {
-			values = []string{r.Host}
+			values = []string{host}
 		}
 		for i, value := range values {
 			values[i] = strings.Join(strings.FieldsFunc(value, func(c rune) bool { return c == ' ' }), " ")

@@ -39,6 +39,7 @@ func (b *bedrock) newRequest(method, path, body string) *http.Request {
 
 func (b *bedrock) signed(path, service string, age time.Duration) *http.Request {
 	r := b.newRequest("POST", path, hello())
+	r.Host = "bedrock.test"
 	r.Header.Set("X-Extra", "a  b")
 	keys := aws.Credentials{AccessKeyID: bedrocksim.AccessKeyID, SecretAccessKey: bedrocksim.SecretAccessKey}
 	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(hello())))
@@ -80,6 +81,8 @@ var _ = Describe("the simulator, through the AWS SDK", func() {
 			Expect(fetch(r)).To(ContainSubstring(want))
 		},
 		Entry("a raw colon in the path", "bedrock", time.Second, nil, "Simulated reply"),
+		Entry("a host signed without its port", "bedrock", time.Second, func(r *http.Request) { r.Host += ":9400" }, "Simulated reply"),
+		Entry("another host", "bedrock", time.Second, func(r *http.Request) { r.Host = "other.test" }, "does not match"),
 		Entry("another service", "bedrock-runtime", time.Second, nil, "correct service"),
 		Entry("an old signature", "bedrock", time.Hour, nil, "Signature expired"),
 		Entry("no signature", "bedrock", time.Second, func(r *http.Request) { r.Header.Del("Authorization") }, "Missing Authentication Token"),
