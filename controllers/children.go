@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -22,12 +23,13 @@ import (
 	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
 )
 
-// +kubebuilder:rbac:groups="",resources=configmaps;serviceaccounts;services,verbs=get;list;watch;create;patch
-// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch
-// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch
-// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups="",resources=configmaps;serviceaccounts;services,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
 
-// Some clusters ask for this of whoever sets blockOwnerDeletion. The operator adds no finalizer.
+// The operator deletes nothing and adds no finalizer. Clusters that enforce owner references ask for delete, above,
+// of whoever changes a child's owner, and for this of whoever sets blockOwnerDeletion.
 // +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways/finalizers,verbs=update
 
 const snapshotKind = "ConfigMap"
@@ -100,7 +102,13 @@ func (a childApplier) apply(ctx context.Context, gateway *v1alpha1.ModelGateway,
 	if change == nil {
 		return nil
 	}
-	if err := a.client.Apply(ctx, change, client.FieldOwner(operatorName), client.ForceOwnership); err != nil {
+	apply := func() error {
+		return a.client.Apply(ctx, change, client.FieldOwner(operatorName), client.ForceOwnership)
+	}
+	if err = apply(); exists && apierrors.IsInvalid(err) && a.resetSpec(ctx, live, change) {
+		err = apply()
+	}
+	if err != nil {
 		return fmt.Errorf("apply %s %s: %w", kind.name, key.Name, err)
 	}
 	// The actions differ by kind because Events that agree in reason and action are merged.
@@ -110,6 +118,20 @@ func (a childApplier) apply(ctx context.Context, gateway *v1alpha1.ModelGateway,
 		a.events.Eventf(gateway, nil, corev1.EventTypeNormal, "Updated", "Update"+kind.name, "Brought %s %s into line with the spec", kind.name, key.Name)
 	}
 	return nil
+}
+
+// resetSpec is for drift that an apply cannot undo. It keeps what others have added, so a port that was renumbered
+// by hand would stay beside the right one, under the same name.
+func (a childApplier) resetSpec(ctx context.Context, live client.Object, change runtime.ApplyConfiguration) bool {
+	var wanted struct {
+		Spec json.RawMessage `json:"spec"`
+	}
+	text, err := json.Marshal(change)
+	if err != nil || json.Unmarshal(text, &wanted) != nil || wanted.Spec == nil {
+		return false
+	}
+	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"replace","path":"/spec","value":%s}]`, live.GetUID(), wanted.Spec)
+	return a.client.Patch(ctx, live, client.RawPatch(types.JSONPatchType, patch), client.FieldOwner(operatorName)) == nil
 }
 
 // belongsTo goes by name, not UID, so that a gateway that was made again or restored from a backup keeps its children.

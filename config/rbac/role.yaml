@@ -12,6 +12,7 @@ rules:
   - services
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -29,6 +30,7 @@ rules:
   - deployments
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -67,6 +69,7 @@ rules:
   - poddisruptionbudgets
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -78,6 +81,7 @@ rules:
   - roles
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
