@@ -1,0 +1,226 @@
+# Generated from config/crd/bases/outcrop.dev_modelroutes.yaml by "make manifests". DO NOT EDIT.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    {{- include "outcrop.labels" . | nindent 4 }}
+  annotations:
+    helm.sh/resource-policy: keep
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: modelroutes.outcrop.dev
+spec:
+  group: outcrop.dev
+  names:
+    categories:
+    - outcrop
+    kind: ModelRoute
+    listKind: ModelRouteList
+    plural: modelroutes
+    singular: modelroute
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.gatewayRef.name
+      name: Gateway
+      type: string
+    - jsonPath: .spec.models
+      name: Models
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: ModelRoute sends the model names that callers use to models on
+          Bedrock.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ModelRouteSpec maps the model names that callers send to
+              models on Bedrock.
+            properties:
+              gatewayRef:
+                description: GatewayRef names the gateway that serves this route.
+                properties:
+                  name:
+                    description: Name of the ModelGateway.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              models:
+                description: |-
+                  Models are the names that callers send. A trailing * makes a prefix pattern, and letter case is ignored.
+                  Among routes, an exact name beats a pattern and a longer pattern a shorter one; for equal claims the older
+                  route wins.
+                items:
+                  description: ModelPattern is a model name, or a prefix followed
+                    by *. Letter case is ignored.
+                  maxLength: 2048
+                  minLength: 1
+                  type: string
+                  x-kubernetes-validations:
+                  - message: a model name has no spaces, and * may only be its last
+                      character
+                    rule: self.matches('^[^*\\s]*[*]?$')
+                maxItems: 64
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: set
+              targets:
+                description: Targets are where requests go, lowest priority first.
+                items:
+                  description: Target is one model on one backend.
+                  properties:
+                    backend:
+                      description: Backend names one of the gateway's backends. When
+                        absent, the gateway's own region and identity are used.
+                      maxLength: 63
+                      type: string
+                    baseModel:
+                      description: |-
+                        BaseModel is the model that an opaque id, such as an application inference profile's ARN, stands for.
+                        Every model rule keys on it.
+                      maxLength: 256
+                      pattern: ^[a-zA-Z0-9][a-zA-Z0-9._:-]*$
+                      type: string
+                    inferenceProfile:
+                      description: |-
+                        InferenceProfile is the cross-region prefix to put before the model id, such as us, eu or global.
+                        It replaces any prefix that the id has.
+                      maxLength: 16
+                      pattern: ^[a-z]+(-[a-z]+)*$
+                      type: string
+                    model:
+                      description: |-
+                        Model is a Bedrock model id, inference profile id or ARN. When absent, the caller's name becomes its Bedrock
+                        id: claude-haiku-4-5 becomes anthropic.claude-haiku-4-5-20251001-v1:0.
+                      maxLength: 2048
+                      pattern: ^[a-zA-Z0-9][a-zA-Z0-9._:/-]*$
+                      type: string
+                    priority:
+                      description: Priority orders the targets, lowest first.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                  type: object
+                  x-kubernetes-validations:
+                  - message: an ARN takes no inferenceProfile; remove one of the two
+                    rule: '!(has(self.model) && has(self.inferenceProfile) && self.model.startsWith(''arn:''))'
+                  - message: baseModel says what model stands for; set model too
+                    rule: '!has(self.baseModel) || has(self.model)'
+                maxItems: 16
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+            required:
+            - gatewayRef
+            - models
+            - targets
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: ModelRouteStatus reports whether the route is served.
+            properties:
+              conditions:
+                description: |-
+                  Conditions are Accepted (the object is valid) and Ready (every pod that can take traffic serves this
+                  generation of it). Reconciling or Stalled is present while it is not ready.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                default: -1
+                description: ObservedGeneration is the generation that the conditions
+                  describe, or -1 before the operator has seen the object.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,90 @@
+# Generated from config/rbac/role.yaml by "make manifests". DO NOT EDIT.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ include "outcrop.operator" . }}
+  labels:
+    {{- include "outcrop.labels" . | nindent 4 }}
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  - serviceaccounts
+  - services
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - outcrop.dev
+  resources:
+  - clientkeys
+  - modelgateways
+  - modelroutes
+  - thinkingpolicies
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - outcrop.dev
+  resources:
+  - clientkeys/status
+  - modelgateways/finalizers
+  - modelgateways/status
+  - modelroutes/status
+  - thinkingpolicies/status
+  verbs:
+  - update
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  - roles
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch

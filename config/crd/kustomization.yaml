@@ -1,0 +1,8 @@
+# Generated from config/crd/bases by "make manifests". DO NOT EDIT.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- bases/outcrop.dev_clientkeys.yaml
+- bases/outcrop.dev_modelgateways.yaml
+- bases/outcrop.dev_modelroutes.yaml
+- bases/outcrop.dev_thinkingpolicies.yaml
