@@ -48,7 +48,9 @@ var _ = BeforeSuite(func() {
 		DeferCleanup(func() { kubectl("delete", "namespace", name, "--wait=false") })
 		kubectl("label", "namespace", name, "pod-security.kubernetes.io/enforce=restricted")
 	}
-	DeferCleanup(func() { run("", "helm", "uninstall", "outcrop", "--namespace", operatorNamespace, "--ignore-not-found") })
+	DeferCleanup(func() {
+		run("", "helm", "uninstall", "outcrop", "--namespace", operatorNamespace, "--ignore-not-found")
+	})
 	installed := false
 	defer func() {
 		if !installed {
