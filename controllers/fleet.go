@@ -40,6 +40,14 @@ type fleet struct {
 	laggingSince time.Time
 }
 
+// lag is how long some pod has been behind the same published snapshot.
+func (f fleet) lag(published *publication) time.Duration {
+	if f.laggingSince.IsZero() {
+		return 0
+	}
+	return min(time.Since(f.laggingSince), time.Since(published.changed))
+}
+
 // servingPod is a pod and its last answer. That answer stands while polls fail, since a pod never goes back to an
 // older snapshot.
 type servingPod struct {
@@ -48,6 +56,8 @@ type servingPod struct {
 	snapshot  string
 	stamps    sets.Set[string]
 	loadError string
+	// secretError says why one of its backends has no credentials.
+	secretError string
 	// misses counts the polls that have failed in a row.
 	misses    int
 	pollError error
@@ -142,7 +152,7 @@ func (p *servingPod) poll(ctx context.Context, client *http.Client, known func(i
 		p.pollError = cmp.Or(p.pollError, err)
 		return
 	}
-	*p = servingPod{Pod: p.Pod, answered: true, snapshot: report.Snapshot, stamps: stamps, loadError: report.Error}
+	*p = servingPod{Pod: p.Pod, answered: true, snapshot: report.Snapshot, stamps: stamps, loadError: report.Error, secretError: report.SecretError}
 }
 
 func fetchReport(ctx context.Context, client *http.Client, pod *corev1.Pod, path string) (report policy.Report, err error) {

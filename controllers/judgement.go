@@ -3,6 +3,7 @@ package controllers
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -23,10 +24,14 @@ const (
 	reasonRolloutFailed    = "RolloutFailed"
 	reasonPodUnreachable   = "PodUnreachable"
 	reasonLoadFailed       = "LoadFailed"
+	reasonSecretUnreadable = "SecretUnreadable"
 	reasonSnapshotTooLarge = "SnapshotTooLarge"
 	reasonNotOwned         = "NotOwned"
 	reasonApplyFailed      = "ApplyFailed"
 )
+
+// lagForgiven keeps an ordinary edit from showing in the gateway's status.
+const lagForgiven = 2 * time.Second
 
 const podsKeepLastPolicy = "Until then any pods keep the last published policy, and no edit or deletion of a route, policy or key reaches them"
 
@@ -129,6 +134,12 @@ func gatewayObstacle(verdict policy.Verdict, published *publication, pods fleet,
 	case !pods.serves(verdict.Stamp):
 		return waiting(reasonPropagating, "Not every pod has loaded this generation; if this lasts, check that the pods can reach the API server")
 	}
+	// A deleted key or route has no status of its own in which to show that a pod still serves it.
+	behind := slices.IndexFunc(pods.serving, func(pod servingPod) bool { return pod.snapshot != published.snapshot })
+	if behind >= 0 && pods.lag(published) > lagForgiven {
+		return waiting(reasonPropagating, fmt.Sprintf(
+			"Pod %s still serves an earlier policy, deleted keys and routes included; check that it can reach the API server", pods.serving[behind].Name))
+	}
 	return nil
 }
 
@@ -141,6 +152,8 @@ func podObstacle(pods fleet) *readiness {
 		case pod.loadError != "":
 			// Not Stalled: the error may be about the snapshot before the one that was just published.
 			return waiting(reasonLoadFailed, fmt.Sprintf("Pod %s keeps its last good policy, as it cannot load the newest: %.600s", pod.Name, pod.loadError))
+		case pod.secretError != "":
+			return waiting(reasonSecretUnreadable, fmt.Sprintf("Pod %s serves the newest policy, but %.600s", pod.Name, pod.secretError))
 		}
 	}
 	return nil

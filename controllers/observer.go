@@ -82,6 +82,5 @@ func nextPoll(published *publication, found fleet) time.Duration {
 	if found.laggingSince.IsZero() {
 		return slowPoll
 	}
-	lag := min(time.Since(found.laggingSince), time.Since(published.changed))
-	return min(max(lag/4, fastPoll), slowPoll)
+	return min(max(found.lag(published)/4, fastPoll), slowPoll)
 }

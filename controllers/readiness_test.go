@@ -41,10 +41,17 @@ var _ = Describe("Ready", func() {
 		Eventually(statusOf(route)).Should(beWaiting("Propagating", ""))
 		Consistently(statusOf(route)).Should(beWaiting("Propagating", ""))
 		Expect(statusOf(other)()).To(beReady())
-		Expect(statusOf(gateway)()).To(beReady())
 
 		lagging.follow()
 		Eventually(statusOf(route)).Should(beReady())
+	})
+
+	It("shows on the gateway that a pod still serves a deleted object", func() {
+		pod.freeze("")
+		Expect(k8s.Delete(ctx, route)).To(Succeed())
+		Eventually(statusOf(gateway)).Should(beWaiting("Propagating", "Pod one still serves an earlier policy"))
+		pod.follow()
+		Eventually(statusOf(gateway)).Should(beReady())
 	})
 
 	It("ignores a lagging pod once it takes no traffic", func() {

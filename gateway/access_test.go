@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+	"testing/fstest"
 	"time"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
@@ -83,6 +84,31 @@ var _ = Describe("AWS credentials", func() {
 		stack := Start(Setup{Gateway: "credentialsSecretRef: {name: aws}", Simulator: others, Options: gateway.Options{SecretsDir: dir}})
 		Expect(stack.Post(messagesPath, ask("claude-opus-4-7", "hi", "")).Status).To(Equal(200))
 		Expect(stack.Sent().AccessKeyID).To(Equal("AKID1"))
+	})
+
+	It("do not hold up other edits while a Secret cannot be read, and are taken up once it can", func() {
+		dir := GinkgoT().TempDir()
+		stack := Start(Setup{Simulator: others, Options: gateway.Options{SecretsDir: dir}})
+		Expect(stack.Admin("/readyz").Status).To(Equal(200))
+		stack.Apply("credentialsSecretRef: {name: aws}", Route("new", "models: [new], targets: [{model: us.anthropic.claude-opus-4-7}]"))
+		Expect(stack.Post(messagesPath, ask("new", "hi", "")).Status).To(Equal(200))
+		Expect(stack.Sent().AccessKeyID).To(Equal(bedrocksim.AccessKeyID))
+		Expect(stack.Admin("/policy").Get("secretError")).To(ContainSubstring(`Secret "aws"`))
+		Expect(stack.Admin("/readyz").Status).To(Equal(200))
+
+		Expect(os.CopyFS(dir, fstest.MapFS{
+			"aws/AWS_ACCESS_KEY_ID": {Data: []byte("AKID1")}, "aws/AWS_SECRET_ACCESS_KEY": {Data: []byte("secret-1")},
+		})).To(Succeed())
+		Expect(stack.Post(messagesPath, ask("new", "hi", "")).Status).To(Equal(200))
+		Expect(stack.Sent().AccessKeyID).To(Equal("AKID1"))
+		Expect(stack.Admin("/policy").Get("secretError")).To(BeEmpty())
+	})
+
+	It("keep a new pod unready while its Secret cannot be read", func() {
+		stack := Start(Setup{Gateway: "credentialsSecretRef: {name: aws}", Options: gateway.Options{SecretsDir: GinkgoT().TempDir()}})
+		Expect(stack.Admin("/readyz").Status).To(Equal(503))
+		Expect(stack.Post(messagesPath, ask("claude-opus-4-7", "hi", "")).Status).To(Equal(500))
+		Expect(stack.Simulator.Requests()).To(BeEmpty(), "the environment's keys must not stand in")
 	})
 
 	It("are renewed before they expire under Pod Identity, with the token file read again", func() {

@@ -42,7 +42,8 @@ func newServeCommand() *cobra.Command {
 		Use:   "serve -f PATH...",
 		Short: "Run a gateway from files, with no cluster",
 		Long: `Run a gateway from the same resources that the operator reads, with the same defaults and validation.
-Edits take effect as they are saved, and a broken one leaves the last good policy serving.
+Edits take effect as they are saved. A file that does not parse or validate leaves the last good policy serving;
+an object that loses a conflict or names a missing backend is logged, and affects only itself.
 AWS credentials come from the default chain. SIGTERM or Ctrl-C lets open requests finish; a second one kills.`,
 		Example: `  # Serve a folder of resources on 127.0.0.1:8080
   outcrop serve -f policy/

@@ -96,6 +96,11 @@ var _ = Describe("Routes", func() {
 		Expect(c.verdicts["lost"].Reason).To(Equal(policy.ReasonGatewayNotFound))
 	})
 
+	It("are refused if their model could never be sent", func() {
+		c := compile(mainGateway, object("ModelRoute", "bad", "models: [x], targets: [{model: application-inference-profile/team}]"))
+		Expect(c.verdicts["bad"]).To(And(HaveField("Reason", policy.ReasonInvalid), HaveField("Field", "spec.targets[0].model")))
+	})
+
 	DescribeTable("turn a caller's name into its Bedrock id",
 		func(name, id string) {
 			Expect(compile(mainGateway, route("all", `"*"`)).resolve(name).ModelID()).To(Equal("us." + id))

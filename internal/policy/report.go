@@ -7,6 +7,8 @@ type Report struct {
 	Snapshot string `json:"snapshot"`
 	// Error says why the newest policy on offer is not the one being served.
 	Error string `json:"error,omitempty"`
+	// SecretError says which referenced Secret cannot be read. The rest of the policy is served.
+	SecretError string `json:"secretError,omitempty"`
 	// Stamps are the served snapshot's. They are large, and sent only for GET /policy?stamps=true.
 	Stamps []string `json:"stamps,omitempty"`
 }

@@ -26,6 +26,10 @@ func (g *gateway) addRoute(object *v1alpha1.ModelRoute) *problem {
 
 func (g *gateway) checkTargets(targets []v1alpha1.Target) *problem {
 	for i, target := range targets {
+		if target.Model != "" && !modelID.MatchString(target.Model) {
+			return problemf(ReasonInvalid, fmt.Sprintf("spec.targets[%d].model", i),
+				"%q is neither a model id nor an ARN; an id with a slash needs its whole ARN, from arn:aws:bedrock: on", target.Model)
+		}
 		if _, found := g.snapshot.Backends[target.Backend]; !found {
 			return problemf(ReasonBackendNotFound, fmt.Sprintf("spec.targets[%d].backend", i),
 				"ModelGateway %s has no backend %q; add it to the gateway's spec.backends, or correct the name", g.snapshot.Gateway, target.Backend)

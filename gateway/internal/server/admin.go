@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -20,21 +22,37 @@ func (s *Server) Admin() http.Handler {
 	return mux
 }
 
-func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
+func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {
+	if err := s.whyUnready(r.Context()); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+func (s *Server) whyUnready(ctx context.Context) error {
+	current := s.live.Load()
 	switch {
 	case s.draining.Load():
-		http.Error(w, "shutting down", http.StatusServiceUnavailable)
-	case s.live.Load() == nil:
-		http.Error(w, "no policy has loaded", http.StatusServiceUnavailable)
-	default:
-		fmt.Fprintln(w, "ok")
+		return errors.New("shutting down")
+	case current == nil:
+		return errors.New("no policy has loaded")
+	case s.wasReady.Load():
+		return nil
 	}
+	// A new pod with a bad Secret must not replace one that works. Later, one bad backend must not take out the rest.
+	err := current.backends.CheckSecrets(ctx)
+	s.wasReady.Store(err == nil)
+	return err
 }
 
 func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
 	var report policy.Report
 	if current := s.live.Load(); current != nil {
 		report.Snapshot = current.ID
+		if err := current.backends.CheckSecrets(r.Context()); err != nil {
+			report.SecretError = err.Error()
+		}
 		if r.URL.Query().Get("stamps") == "true" {
 			report.Stamps = current.Stamps
 		}

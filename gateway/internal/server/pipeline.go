@@ -93,7 +93,7 @@ func (x *exchange) infer() error {
 	}
 
 	ctx := x.request.Context()
-	response, err := x.policy.backends[to.Target.Backend].Send(ctx, planned)
+	response, err := x.policy.backends.Get(ctx, to.Target.Backend).Send(ctx, planned)
 	if err != nil {
 		if ctx.Err() != nil {
 			return relay.Interrupted(ctx)

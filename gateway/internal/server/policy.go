@@ -10,7 +10,7 @@ import (
 // live is a loaded policy. A request reads the pointer once, so it never sees two.
 type live struct {
 	*policy.Table
-	backends map[string]*upstream.Backend
+	backends upstream.Backends
 }
 
 // Load builds a policy completely, then swaps it in. After an error the previous one keeps serving.
@@ -26,6 +26,9 @@ func (s *Server) Load(ctx context.Context, snapshot []byte) error {
 	if s.rejection.Swap(nil) != nil || previous == nil || previous.ID != next.ID {
 		s.telemetry.PolicyLoaded(next.ID)
 		s.log.Info("policy loaded", "snapshot", next.ID, "routes", len(next.Routes), "keys", len(next.Keys))
+		if err := next.backends.CheckSecrets(ctx); err != nil {
+			s.log.Error("a backend has no credentials", "error", err)
+		}
 	}
 	return nil
 }

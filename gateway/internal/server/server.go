@@ -23,6 +23,7 @@ type Server struct {
 	live      atomic.Pointer[live]
 	rejection atomic.Pointer[string]
 	draining  atomic.Bool
+	wasReady  atomic.Bool
 }
 
 // New makes a server that is not ready until its first policy loads.

@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +28,9 @@ type Backend struct {
 	credentials aws.CredentialsProvider
 	signer      *v4.Signer
 	transport   http.RoundTripper
+	checkSecret func(context.Context) error
+	// previous is the backend that this one replaced while its Secret could not be read.
+	previous *Backend
 }
 
 // Pool makes backends. It keeps connections and credentials from one policy to the next.
@@ -34,6 +39,7 @@ type Pool struct {
 	secretsDir string
 	transport  *http.Transport
 	identities map[identity]aws.CredentialsProvider
+	backends   Backends
 }
 
 // NewPool makes a pool that finds Secrets in folders of their names under secretsDir.
@@ -52,9 +58,33 @@ func NewPool(secretsDir string) *Pool {
 	}}
 }
 
-// Backends makes the backends of a policy.
-func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Connection) (map[string]*Backend, error) {
-	backends, identities := map[string]*Backend{}, map[identity]aws.CredentialsProvider{}
+// Backends are those of one policy, by name.
+type Backends map[string]*Backend
+
+// Get returns the backend to send through. A pod from before a Secret was referenced has no such mount, and goes on
+// with its earlier backend until the rollout replaces it.
+func (b Backends) Get(ctx context.Context, name string) *Backend {
+	backend := b[name]
+	if backend != nil && backend.previous != nil && backend.checkSecret(ctx) != nil {
+		return backend.previous
+	}
+	return backend
+}
+
+// CheckSecrets reports the first Secret that cannot be read.
+func (b Backends) CheckSecrets(ctx context.Context) error {
+	for _, name := range slices.Sorted(maps.Keys(b)) {
+		if err := b[name].checkSecret(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Backends makes the backends of a policy. A Secret that cannot be read does not fail it, or one typo would hold up
+// every other edit, revoked keys included.
+func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Connection) (Backends, error) {
+	backends, identities := Backends{}, map[identity]aws.CredentialsProvider{}
 	for name, connection := range connections {
 		runtime, err := BaseURL(ctx, connection)
 		if err != nil {
@@ -68,9 +98,16 @@ func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Con
 			}
 		}
 		identities[who] = credentials
-		backends[name] = &Backend{connection.Region, runtime, credentials, v4.NewSigner(), p.transport}
+		backend := &Backend{
+			region: connection.Region, runtime: runtime, credentials: credentials, signer: v4.NewSigner(), transport: p.transport,
+			checkSecret: func(ctx context.Context) error { return who.checkSecret(ctx, p.secretsDir) },
+		}
+		if earlier := p.backends.Get(ctx, name); earlier != nil && backend.checkSecret(ctx) != nil && earlier.checkSecret(ctx) == nil {
+			backend.previous = earlier
+		}
+		backends[name] = backend
 	}
-	p.identities = identities
+	p.identities, p.backends = identities, backends
 	return backends, nil
 }
 

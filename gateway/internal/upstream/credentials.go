@@ -43,12 +43,7 @@ func (who identity) credentials(ctx context.Context, secretsDir string) (aws.Cre
 	options := []func(*config.LoadOptions) error{config.WithRegion(who.region), config.WithCredentialsCacheOptions(early)}
 	// With no cluster there are no Secrets, and the default chain stands in.
 	if who.secret != "" && secretsDir != "" {
-		secret := aws.NewCredentialsCache(secretKeys(filepath.Join(secretsDir, who.secret)))
-		// A pod from before the Secret was referenced has no such mount, and must keep its old policy.
-		if _, err := secret.Retrieve(ctx); err != nil {
-			return nil, fmt.Errorf("read Secret %q: %w", who.secret, err)
-		}
-		options = append(options, config.WithCredentialsProvider(secret))
+		options = append(options, config.WithCredentialsProvider(aws.NewCredentialsCache(secretKeys(filepath.Join(secretsDir, who.secret)))))
 	}
 	settings, err := config.LoadDefaultConfig(ctx, options...)
 	if err != nil {
@@ -61,6 +56,17 @@ func (who identity) credentials(ctx context.Context, secretsDir string) (aws.Cre
 		o.RoleSessionName, o.Duration = "outcrop", time.Hour
 	})
 	return aws.NewCredentialsCache(role, early), nil
+}
+
+// checkSecret reads the identity's Secret, if it has one.
+func (who identity) checkSecret(ctx context.Context, secretsDir string) error {
+	if who.secret == "" || secretsDir == "" {
+		return nil
+	}
+	if _, err := secretKeys(filepath.Join(secretsDir, who.secret)).Retrieve(ctx); err != nil {
+		return fmt.Errorf("cannot read Secret %q: %w", who.secret, err)
+	}
+	return nil
 }
 
 // secretKeys provides the access keys in a mounted Secret's folder.

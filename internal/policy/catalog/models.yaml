@@ -20,5 +20,5 @@
 - {models: [anthropic.claude-haiku-4-5], runtimeID: "anthropic.claude-haiku-4-5-20251001-v1:0"}
 - {models: [anthropic.claude-opus-4-5], runtimeID: "anthropic.claude-opus-4-5-20251101-v1:0"}
 - {models: [anthropic.claude-sonnet-4-5], runtimeID: "anthropic.claude-sonnet-4-5-20250929-v1:0"}
-- {models: [anthropic.claude-sonnet-4], runtimeID: "anthropic.claude-sonnet-4-20250514-v1:0"}
+- {models: [anthropic.claude-sonnet-4, anthropic.claude-sonnet-4-0], runtimeID: "anthropic.claude-sonnet-4-20250514-v1:0"}
 - {models: [anthropic.claude-opus-4-1], runtimeID: "anthropic.claude-opus-4-1-20250805-v1:0"}
