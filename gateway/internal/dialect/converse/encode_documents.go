@@ -1,0 +1,112 @@
+package converse
+
+import (
+	"cmp"
+	"encoding/base64"
+	"strconv"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+func (e *encoder) document(block j.Value) j.Value {
+	e.only(block, "type", "source", "title", "context", "citations", "cache_control")
+	citations := e.citationsConfig(block)
+	format, source := e.documentSource(e.need(block, "source", j.KindObject), citations.Exists())
+	if format == "pdf" && e.claude && !citations.Exists() {
+		e.lose("pdf_images") // Converse shows Claude only a PDF's text unless citations are on
+	}
+	return union("document", j.Field("format", j.String(format)),
+		j.Field("name", j.String(e.documentName(e.optional(block, "title", j.KindString).Text()))), j.Field("source", j.Object(source)),
+		j.Field("context", e.optional(block, "context", j.KindString).OmitEmpty()), j.Field("citations", citations))
+}
+
+// citationsConfig is absent unless citations are on, since some models refuse the field.
+func (e *encoder) citationsConfig(block j.Value) j.Value {
+	config := e.optional(block, "citations", j.KindObject)
+	defer e.leave(e.enter("citations", -1))
+	if e.only(config, "enabled"); !e.optional(config, "enabled", j.KindBool).True() {
+		return j.Value{}
+	}
+	return config
+}
+
+func (e *encoder) documentSource(source j.Value, cited bool) (format string, content j.Member) {
+	defer e.leave(e.enter("source", -1))
+	kind := source.Type()
+	if kind == "content" {
+		e.only(source, "type", "content")
+		return "txt", j.Field("content", e.passages(source))
+	}
+	if kind != "base64" && kind != "text" {
+		e.refuseValue(source, "type")
+	}
+	e.only(source, "type", "media_type", "data")
+	mediaType := source.Get("media_type").Text()
+	for candidate, candidateType := range documentTypes {
+		if candidateType == mediaType {
+			format = candidate
+		}
+	}
+	if format == "" {
+		e.refuseValue(source, "media_type")
+	}
+	data := e.need(source, "data", j.KindString)
+	switch {
+	case kind == "text" && cited:
+		return format, j.Field("text", data)
+	case kind == "text":
+		// Bytes are the one source that every model takes.
+		data = j.String(base64.StdEncoding.EncodeToString([]byte(data.Text())))
+	}
+	return format, j.Field("bytes", data)
+}
+
+func (e *encoder) searchResult(block j.Value) j.Value {
+	e.only(block, "type", "source", "title", "content", "citations", "cache_control")
+	return union("searchResult", j.Field("source", e.need(block, "source", j.KindString)), j.Field("title", e.need(block, "title", j.KindString)),
+		j.Field("content", e.passages(block)), j.Field("citations", e.citationsConfig(block)))
+}
+
+// passages are the text blocks of a citable source. Citations count them, so a blank one keeps its place.
+func (e *encoder) passages(parent j.Value) j.Value {
+	content := e.content("content", parent.Get("content"))
+	passages := make([]j.Value, content.Len())
+	for i, item := range content.Items() {
+		depth := e.enter("content", i)
+		e.noteInnerMarker(item)
+		if passages[i] = e.block(item, encodeInSystem); !passages[i].Exists() {
+			passages[i] = e.placeholder()
+		}
+		e.leave(depth)
+	}
+	return j.Array(passages...)
+}
+
+const encodeMaxDocumentName = 200
+
+// documentName is legal and unique. It depends only on the documents before it, so it holds from turn to turn.
+func (e *encoder) documentName(title string) string {
+	words := strings.FieldsFunc(title, func(c rune) bool {
+		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("-()[]", c)
+	})
+	base := cmp.Or(strings.Join(words, " "), "document")
+	fit := func(suffix string) string {
+		return strings.TrimSpace(base[:min(len(base), encodeMaxDocumentName-len(suffix))]) + suffix
+	}
+	if e.documentNames == nil {
+		e.documentNames = map[string]int{}
+	}
+	first := fit("")
+	name := first
+	for e.documentNames[name] > 0 {
+		e.documentNames[first]++
+		name = fit(" (" + strconv.Itoa(e.documentNames[first]) + ")")
+	}
+	e.documentNames[name] = 1
+	if name != title {
+		e.Changes.Add(hub.RuleReshaped, "document_name", e.cause)
+	}
+	return name
+}

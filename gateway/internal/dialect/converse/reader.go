@@ -1,0 +1,160 @@
+package converse
+
+import (
+	"crypto/rand"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// reader gives a Converse reply the Messages shape.
+type reader struct {
+	model  j.Value
+	header http.Header
+
+	// The rest is for a stream.
+	started bool
+	blocks  int
+	open    readerBlock
+	// stop is the messageStop event, which waits for the usage.
+	stop j.Value
+}
+
+func (r *reader) ReadReply(body j.Value) (j.Value, error) {
+	blocks := body.Get("output", "message", "content")
+	if blocks.Kind() != j.KindArray {
+		return body, hub.Untranslatable("it has no content")
+	}
+	ending, err := r.ending(body, body)
+	if err != nil {
+		return body, err
+	}
+	content := make([]j.Value, blocks.Len())
+	for i, block := range blocks.Items() {
+		if content[i], err = readBlock(block); err != nil {
+			return body, err
+		}
+	}
+	message := r.message(j.Array(content...))
+	for name, value := range ending.Fields() {
+		message = message.Set(name, value)
+	}
+	return message, nil
+}
+
+// message makes up the id, which Converse lacks.
+func (r *reader) message(content j.Value) j.Value {
+	return j.Object(j.Field("id", j.String("msg_"+rand.Text())), j.Field("type", j.String("message")),
+		j.Field("role", j.String("assistant")), j.Field("model", r.model), j.Field("content", content),
+		j.Field("stop_reason", j.Null), j.Field("stop_sequence", j.Null), j.Field("usage", hub.Usage{}.Value()))
+}
+
+var readerEmpty = j.String("")
+
+// readBlock is absent for empty text, which some models send and Messages refuses when it is replayed.
+func readBlock(block j.Value) (j.Value, error) {
+	text, cited, reasoning := block.Get("text"), block.Get("citationsContent"), block.Get("reasoningContent")
+	switch {
+	case text.Present() && !text.OmitEmpty().Exists():
+		return j.Value{}, nil
+	case text.Present():
+		return hub.Text(text), nil
+	case cited.Present():
+		citations := cited.Get("citations").Map(func(_ int, citation j.Value) j.Value { return decodeCitation(citation) })
+		return hub.Text(joinedText(cited.Get("content"))).Set("citations", citations.OmitEmpty()), nil
+	case reasoning.Get("redactedContent").Present():
+		return readRedacted(reasoning.Get("redactedContent")), nil
+	case reasoning.Get("reasoningText").Present():
+		return readThinking(reasoning.Get("reasoningText")), nil
+	}
+	return readToolUse(block)
+}
+
+func readRedacted(data j.Value) j.Value { return j.Typed("redacted_thinking", j.Field("data", data)) }
+
+func readThinking(reasoning j.Value) j.Value {
+	return j.Typed("thinking", j.Field("thinking", reasoning.Get("text").Or(readerEmpty)),
+		j.Field("signature", reasoning.Get("signature").Or(readerEmpty)))
+}
+
+// readToolUse takes a whole block or the start of one, and refuses any other kind.
+func readToolUse(block j.Value) (j.Value, error) {
+	call := block.Get("toolUse")
+	switch {
+	case !call.Present():
+		return call, readUnknown(block)
+	case call.Type() == "server_tool_use":
+		return call, hub.Untranslatable("it holds a call to a tool that Bedrock runs itself")
+	}
+	return j.Typed("tool_use", j.Field("id", call.Get("toolUseId")), j.Field("name", call.Get("name")),
+		j.Field("input", call.Get("input").Or(j.Object()))), nil
+}
+
+func readUnknown(block j.Value) error {
+	for name := range block.Fields() {
+		return hub.Untranslatable("its %.40q block has no form outside Converse", name)
+	}
+	return hub.Untranslatable("it holds an empty block")
+}
+
+// ending joins a stream's last two events. A whole reply has the fields of both.
+func (r *reader) ending(stop, metadata j.Value) (j.Value, error) {
+	reason, action := stop.Get("stopReason"), j.Value{}
+	switch text := reason.Text(); {
+	case text == "":
+		return reason, hub.Untranslatable("it has no stop reason")
+	case strings.HasPrefix(text, "malformed_"):
+		// Clients take a stop reason that they do not know for a normal end. An error makes them try again.
+		return reason, hub.Errorf(http.StatusBadGateway, "The model's output was not usable: Bedrock stopped it with %.40s.", text)
+	case text == "guardrail_intervened":
+		reason, action = j.String("refusal"), j.String("INTERVENED")
+	case text == "content_filtered":
+		reason = j.String("refusal")
+	}
+	r.noteHeader(hub.HeaderLatency, metadata.Get("performanceConfig", "latency"))
+	r.noteHeader(hub.HeaderTier, metadata.Get("serviceTier", "type"))
+	fields := stop.Get("additionalModelResponseFields")
+	return j.Object(j.Field("stop_reason", reason),
+		j.Field("stop_sequence", fields.Get("stop_sequence").Or(fields.Get("delta", "stop_sequence")).Or(j.Null)),
+		j.Field("usage", readUsage(metadata.Get("usage"))),
+		j.Field(hub.FieldGuardrailAction, action), j.Field(hub.FieldTrace, readTrace(metadata.Get("trace")))), nil
+}
+
+func (r *reader) noteHeader(name string, value j.Value) {
+	if text := value.Text(); text != "" {
+		r.header.Set(name, strings.Clone(text))
+	}
+}
+
+func readUsage(usage j.Value) j.Value {
+	counts, details := readCounts(gjson.Parse(usage.String())).Value(), usage.Get("cacheDetails")
+	if details.Len() == 0 {
+		return counts
+	}
+	written := map[string]int{}
+	for _, detail := range details.Items() {
+		written[detail.Get("ttl").Text()] += detail.Get("inputTokens").Int()
+	}
+	return counts.Set("cache_creation", j.Object(
+		j.Field("ephemeral_5m_input_tokens", j.Int(written["5m"])), j.Field("ephemeral_1h_input_tokens", j.Int(written["1h"]))))
+}
+
+// readTrace gives a guardrail's trace InvokeModel's form. It is the inverse of writeTrace.
+func readTrace(trace j.Value) j.Value {
+	guardrail := trace.Get("guardrail")
+	if !guardrail.Present() {
+		return trace.OmitEmpty()
+	}
+	var outputs []j.Value
+	for id, assessments := range guardrail.Get("outputAssessments").Fields() {
+		for _, assessment := range assessments.Items() {
+			outputs = append(outputs, j.Object(j.Field(id, assessment)))
+		}
+	}
+	return trace.Set("guardrail", guardrail.Delete("inputAssessment", "outputAssessments").
+		Set("input", guardrail.Get("inputAssessment")).Set("outputs", j.Array(outputs...).OmitEmpty()))
+}

@@ -1,0 +1,191 @@
+package converse
+
+import (
+	"encoding/base64"
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// readerBlock is the block that a stream is in the middle of.
+type readerBlock struct {
+	// kind is its Messages type, or empty between blocks.
+	kind string
+	// index is Bedrock's, which may skip numbers.
+	index    int
+	hasInput bool
+	// held is a signature or redacted reasoning, which is of use only whole.
+	held []byte
+}
+
+// readerMaxHeld is far above any real signature or redacted block.
+const readerMaxHeld = 16 << 20
+
+func readBroken(problem string) error {
+	return hub.Errorf(http.StatusBadGateway, "Bedrock's stream is broken: %s.", problem)
+}
+
+func readUnfinished() error { return readBroken("a content block was left unfinished") }
+
+func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
+	event, err := hub.ParseUpstream(frame.Data)
+	if err != nil {
+		return err
+	}
+	if !r.started {
+		r.started = true
+		if err := emit(hub.Event{Kind: hub.Start, Value: r.message(j.Array())}); err != nil {
+			return err
+		}
+	}
+	index := event.Get("contentBlockIndex").Int()
+	switch frame.Name {
+	case "contentBlockStart":
+		return r.start(index, event.Get("start"), emit)
+	case "contentBlockDelta":
+		return r.delta(index, event.Get("delta"), emit)
+	case "contentBlockStop":
+		if index == r.open.index {
+			return r.closeBlock(emit)
+		}
+	case "messageStop":
+		r.stop = event
+	case "metadata":
+		return r.finish(event, emit)
+	}
+	return nil
+}
+
+func (r *reader) finish(metadata j.Value, emit func(hub.Event) error) error {
+	if !r.stop.Exists() {
+		return nil
+	}
+	ending, err := r.ending(r.stop, metadata)
+	switch r.stop = (j.Value{}); {
+	case err != nil:
+		return err
+	case r.open.kind != "":
+		return readUnfinished()
+	}
+	return emit(hub.Event{Kind: hub.Finish, Value: ending})
+}
+
+func (r *reader) start(index int, start j.Value, emit func(hub.Event) error) error {
+	if start.Len() == 0 {
+		return nil // the first delta will say what the block is
+	}
+	block, err := readToolUse(start)
+	if err != nil {
+		return err
+	}
+	return r.openBlock(index, "tool_use", block, emit)
+}
+
+// The blocks that have no start event in Converse.
+var (
+	readerTextStart     = hub.Text(readerEmpty)
+	readerThinkingStart = readThinking(j.Value{})
+)
+
+func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) error {
+	text, reasoning := delta.Get("text"), delta.Get("reasoningContent")
+	switch {
+	case text.Present():
+		return r.extend(index, "text_delta", "text", text.OmitEmpty(), emit)
+	case delta.Get("citation").Present():
+		return r.extend(index, "citations_delta", "citation", decodeCitation(delta.Get("citation")), emit)
+	case delta.Get("toolUse").Present():
+		if r.open.kind != "tool_use" || r.open.index != index {
+			return readBroken("tool input came outside its call")
+		}
+		input := delta.Get("toolUse", "input")
+		r.open.hasInput = r.open.hasInput || !input.Blank()
+		return r.send("input_json_delta", "partial_json", input.OmitEmpty(), emit)
+	case reasoning.Get("redactedContent").Present():
+		// Each piece is padded on its own, so the texts cannot be joined.
+		piece, err := base64.StdEncoding.DecodeString(reasoning.Get("redactedContent").Text())
+		if err != nil {
+			return hub.Untranslatable("its redacted reasoning is not base64")
+		}
+		return r.hold(index, "redacted_thinking", j.Value{}, piece, emit)
+	case reasoning.Present():
+		if err := r.hold(index, "thinking", readerThinkingStart, []byte(reasoning.Get("signature").Text()), emit); err != nil {
+			return err
+		}
+		return r.send("thinking_delta", "thinking", reasoning.Get("text").OmitEmpty(), emit)
+	case delta.Len() == 0:
+		return nil
+	}
+	return readUnknown(delta)
+}
+
+// extend adds to a text block, and opens none for a delta that adds nothing.
+func (r *reader) extend(index int, kind, field string, value j.Value, emit func(hub.Event) error) error {
+	if !value.Exists() {
+		return nil
+	}
+	if err := r.within(index, "text", readerTextStart, emit); err != nil {
+		return err
+	}
+	return r.send(kind, field, value, emit)
+}
+
+func (r *reader) hold(index int, kind string, start j.Value, piece []byte, emit func(hub.Event) error) error {
+	if err := r.within(index, kind, start, emit); err != nil {
+		return err
+	}
+	if r.open.held = append(r.open.held, piece...); len(r.open.held) > readerMaxHeld {
+		return hub.Untranslatable("its reasoning block is too large")
+	}
+	return nil
+}
+
+// send emits a delta of the open block, if there is a value.
+func (r *reader) send(kind, field string, value j.Value, emit func(hub.Event) error) error {
+	if !value.Exists() {
+		return nil
+	}
+	return emit(hub.Event{Kind: hub.Delta, Index: r.blocks, Value: j.Typed(kind, j.Field(field, value))})
+}
+
+func (r *reader) within(index int, kind string, start j.Value, emit func(hub.Event) error) error {
+	if r.open.kind == kind && r.open.index == index {
+		return nil
+	}
+	return r.openBlock(index, kind, start, emit)
+}
+
+// openBlock takes no start for a block that is emitted whole. Content of another kind under the same index is a new
+// block in Messages.
+func (r *reader) openBlock(index int, kind string, start j.Value, emit func(hub.Event) error) error {
+	if r.open.kind == "tool_use" || r.open.kind != "" && r.open.index != index {
+		return readUnfinished()
+	}
+	if err := r.closeBlock(emit); err != nil {
+		return err
+	}
+	if r.open = (readerBlock{kind: kind, index: index}); !start.Exists() {
+		return nil
+	}
+	return emit(hub.Event{Kind: hub.BlockStart, Index: r.blocks, Value: start})
+}
+
+func (r *reader) closeBlock(emit func(hub.Event) error) (err error) {
+	switch block := r.open; {
+	case block.kind == "":
+		return nil
+	case block.kind == "tool_use" && !block.hasInput:
+		err = r.send("input_json_delta", "partial_json", j.String("{}"), emit)
+	case block.kind == "thinking":
+		err = r.send("signature_delta", "signature", j.NonEmpty(string(block.held)), emit)
+	case block.kind == "redacted_thinking":
+		err = emit(hub.Event{Kind: hub.BlockStart, Index: r.blocks, Value: readRedacted(j.String(base64.StdEncoding.EncodeToString(block.held)))})
+	}
+	if err != nil {
+		return err
+	}
+	r.open = readerBlock{}
+	r.blocks++
+	return emit(hub.Event{Kind: hub.BlockStop, Index: r.blocks - 1})
+}

@@ -1,0 +1,32 @@
+package converse
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+// WatchFrame looks inside only the last frame, which holds the usage.
+func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
+	switch frame.Name {
+	case "messageStart":
+	case "messageStop":
+		progress.Content, progress.Stopped = true, true
+	case "metadata":
+		progress.Content, progress.Done = true, progress.Stopped
+		progress.Usage = readCounts(gjson.Get(frame.Data, "usage"))
+	default:
+		progress.Content = true
+	}
+}
+
+// ReplyUsage implements hub.Dialect.
+func (Dialect) ReplyUsage(reply string) hub.Usage { return readCounts(gjson.Get(reply, "usage")) }
+
+func readCounts(usage gjson.Result) hub.Usage {
+	count := func(name string) int { return int(usage.Get(name).Int()) }
+	return hub.Usage{
+		Input: count("inputTokens"), Output: count("outputTokens"),
+		CacheRead: count("cacheReadInputTokens"), CacheWrite: count("cacheWriteInputTokens"),
+	}
+}
