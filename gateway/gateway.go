@@ -33,20 +33,18 @@ type Options struct {
 type Gateway struct {
 	options Options
 	server  *server.Server
-	load    func(snapshot []byte) error
 }
 
 // New makes a gateway, which is not ready until Load succeeds.
-func New(ctx context.Context, options Options) (*Gateway, error) {
+func New(options Options) *Gateway {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	options.DrainTimeout = cmp.Or(options.DrainTimeout, 10*time.Minute)
-	s := server.New(options.Logger, options.SecretsDir)
-	return &Gateway{options: options, server: s, load: func(snapshot []byte) error { return s.Load(ctx, snapshot) }}, nil
+	return &Gateway{options: options, server: server.New(options.Logger, options.SecretsDir)}
 }
 
 // Load makes a snapshot the live policy. Open requests keep the one that they began with, and after an error the
 // last good one keeps serving.
-func (g *Gateway) Load(snapshot []byte) error { return g.load(snapshot) }
+func (g *Gateway) Load(snapshot []byte) error { return g.server.Load(context.Background(), snapshot) }
 
 // Reject reports, in the log and on the admin port, that a newer policy exists but could not be made a snapshot.
 func (g *Gateway) Reject(err error) { g.server.Reject(err) }
@@ -59,6 +57,10 @@ func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error 
 	requests, interrupt := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer interrupt(nil)
 	trafficServer, adminServer := g.httpServer(g.server), g.httpServer(g.server.Admin())
+	// The AWS SDK for JavaScript speaks only HTTP/2, with prior knowledge.
+	trafficServer.Protocols = new(http.Protocols)
+	trafficServer.Protocols.SetHTTP1(true)
+	trafficServer.Protocols.SetUnencryptedHTTP2(true)
 	trafficServer.BaseContext = func(net.Listener) context.Context { return requests }
 
 	group, ctx := errgroup.WithContext(ctx)

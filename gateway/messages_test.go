@@ -18,7 +18,7 @@ import (
 
 func sdkParams(model, prompt string) anthropic.MessageNewParams {
 	return anthropic.MessageNewParams{
-		Model: anthropic.Model(model), MaxTokens: 9000, Thinking: anthropic.ThinkingConfigParamOfEnabled(4000),
+		Model: model, MaxTokens: 9000, Thinking: anthropic.ThinkingConfigParamOfEnabled(4000),
 		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt))},
 		Tools:    []anthropic.ToolUnionParam{{OfTool: &anthropic.ToolParam{Name: "weather", InputSchema: anthropic.ToolInputSchemaParam{Properties: struct{}{}}}}},
 	}

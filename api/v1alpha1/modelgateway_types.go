@@ -22,6 +22,12 @@ type ModelGatewaySpec struct {
 	// +optional
 	AllowAnonymous bool `json:"allowAnonymous,omitempty"`
 
+	// ClaudeProtocol moves every Claude target whose protocol is Auto, and overrules callers' X-Outcrop-Protocol
+	// headers for Claude. Other models are not affected.
+	// +kubebuilder:validation:XValidation:rule="self in ['InvokeModel', 'Converse']",message="must be InvokeModel or Converse; remove the field to leave Claude on Auto"
+	// +optional
+	ClaudeProtocol Protocol `json:"claudeProtocol,omitempty"`
+
 	// Replicas is the number of gateway pods.
 	// +kubebuilder:default=2
 	// +kubebuilder:validation:Minimum=0

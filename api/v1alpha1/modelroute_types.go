@@ -20,7 +20,48 @@ type ModelRouteSpec struct {
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
 	Targets []Target `json:"targets"`
+
+	// CallerProtocols are the protocols that a caller may choose with the X-Outcrop-Protocol header, in place of the
+	// target's. While the gateway sets claudeProtocol, the header has no effect on Claude.
+	// +kubebuilder:validation:MaxItems=5
+	// +kubebuilder:validation:XValidation:rule="!('Auto' in self)",message="list real protocols; a caller gets the target's by sending no header"
+	// +listType=set
+	// +optional
+	CallerProtocols []Protocol `json:"callerProtocols,omitempty"`
+
+	// DefaultMaxTokens is the output cap for a caller that gives none, on the protocols that demand one.
+	// When absent it is the model's maximum. Bedrock reserves the cap against the account's quota.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	DefaultMaxTokens int32 `json:"defaultMaxTokens,omitempty"`
+
+	// Guardrail is applied to every request. A caller that names another one gets a 400.
+	// +optional
+	Guardrail *Guardrail `json:"guardrail,omitempty"`
 }
+
+// Guardrail is one version of a Bedrock guardrail.
+type Guardrail struct {
+	// Identifier is the guardrail's id or ARN.
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:Pattern=`^[a-z0-9][a-z0-9:/-]*$`
+	Identifier string `json:"identifier"`
+
+	// Version is DRAFT, or a number in quotes.
+	// +kubebuilder:validation:Pattern=`^(DRAFT|[1-9][0-9]{0,7})$`
+	Version string `json:"version"`
+}
+
+// Protocol is a wire protocol of Bedrock.
+// +kubebuilder:validation:Enum=Auto;InvokeModel;Converse
+type Protocol string
+
+// The protocols.
+const (
+	ProtocolAuto        Protocol = "Auto"
+	ProtocolInvokeModel Protocol = "InvokeModel"
+	ProtocolConverse    Protocol = "Converse"
+)
 
 // Target is one model on one backend.
 // +kubebuilder:validation:XValidation:rule="!(has(self.model) && has(self.inferenceProfile) && self.model.startsWith('arn:'))",message="an ARN takes no inferenceProfile; remove one of the two"
@@ -46,6 +87,11 @@ type Target struct {
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9][a-zA-Z0-9._:-]*$`
 	// +optional
 	BaseModel string `json:"baseModel,omitempty"`
+
+	// Protocol is how the model is called. Auto, which is also what absence means, is the gateway's claudeProtocol
+	// or else InvokeModel for Claude, and the catalogue's choice for other models, which is mostly Converse.
+	// +optional
+	Protocol Protocol `json:"protocol,omitempty"`
 
 	// Backend names one of the gateway's backends. When absent, the gateway's own region and identity are used.
 	// +kubebuilder:validation:MaxLength=63

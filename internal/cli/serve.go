@@ -16,15 +16,13 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	"github.com/outcrop-dev/outcrop/internal/feed"
-	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
 // podShutdownDelay is how long a terminating pod goes on accepting requests, while Services stop sending them.
 const podShutdownDelay = 5 * time.Second
 
 type serveOptions struct {
-	paths, allowedEndpoints []string
-	gateway                 string
+	files                   feed.Files
 	configMap, snapshotFile string
 	listen, adminListen     string
 	secretsDir              string
@@ -51,16 +49,14 @@ AWS credentials come from the default chain. SIGTERM or Ctrl-C lets open request
   # Serve one of several gateways to other machines
   outcrop serve -f gateways.yaml routes/*.yaml --gateway eu --listen :8080`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.paths = append(o.paths, args...)
+			o.files.Paths = append(o.files.Paths, args...)
 			return o.run(cmd.Context(), slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil)))
 		},
 	}
+	addPolicyFlags(cmd, &o.files)
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&o.paths, "filename", "f", nil, "a YAML or JSON file, or a folder of them; further paths may follow")
-	flags.StringVar(&o.gateway, "gateway", "", "the ModelGateway to serve, as NAME or NAMESPACE/NAME, if the files hold several")
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "address for clients")
 	flags.StringVar(&o.adminListen, "admin-listen", "127.0.0.1:9090", "address for /healthz, /readyz, /metrics and /policy")
-	flags.StringSliceVar(&o.allowedEndpoints, "allowed-endpoints", nil, "URL origins that endpoints may name, besides Bedrock's own hosts")
 	flags.StringVar(&o.secretsDir, "secrets-dir", "", "folder with a subfolder for each credentialsSecretRef, holding a file for each key")
 	flags.DurationVar(&o.drainTimeout, "drain-timeout", 10*time.Minute, "how long open requests may take to finish at shutdown")
 	flags.StringVar(&o.configMap, "snapshot-configmap", "", "in pods: follow the operator's ConfigMap `NAMESPACE/NAME` in place of files")
@@ -83,13 +79,10 @@ func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
 	if o.configMap != "" {
 		options.ShutdownDelay = podShutdownDelay
 	}
-	// Policy and credentials stay fresh through the drain, which begins when ctx ends.
+	// The policy stays fresh through the drain, which begins when ctx ends.
 	lifetime, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	g, err := gateway.New(lifetime, options)
-	if err != nil {
-		return err
-	}
+	g := gateway.New(options)
 	if err := source.Start(lifetime, g); err != nil {
 		return err
 	}
@@ -108,16 +101,17 @@ func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
 
 func (o *serveOptions) source(logger *slog.Logger) (policySource, error) {
 	switch {
-	case o.configMap != "" && len(o.paths) > 0:
+	case o.configMap != "" && len(o.files.Paths) > 0:
 		return nil, errors.New("give either -f or --snapshot-configmap, not both")
 	case o.configMap != "":
 		return o.configMapSource(logger)
 	case o.snapshotFile != "":
 		return nil, errors.New("--snapshot-file needs --snapshot-configmap")
-	case len(o.paths) == 0:
+	case len(o.files.Paths) == 0:
 		return nil, errors.New("there is no policy to serve; name its files or folders with -f")
 	}
-	return feed.Files{Paths: o.paths, Gateway: o.gateway, Options: policy.Options{AllowedEndpoints: o.allowedEndpoints}, Logger: logger}, nil
+	o.files.Logger = logger
+	return o.files, nil
 }
 
 func (o *serveOptions) configMapSource(logger *slog.Logger) (policySource, error) {

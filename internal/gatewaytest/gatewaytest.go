@@ -84,9 +84,7 @@ func Start(setup Setup) *Stack {
 
 	ctx, cancel := context.WithCancel(context.Background())
 	setup.Options.Logger = slog.New(slog.NewJSONHandler(s.Log, nil))
-	var err error
-	s.Gateway, err = gateway.New(context.Background(), setup.Options)
-	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	s.Gateway = gateway.New(setup.Options)
 	s.Apply(setup.Gateway, setup.Objects...)
 
 	traffic, admin := listen(), listen()

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
 // Objects are resources that have passed their schema and have its defaults. Compile never changes them.
@@ -75,6 +76,7 @@ type compiler struct {
 type gateway struct {
 	snapshot *Snapshot
 	accepted bool
+	catalog  *catalog.Catalog
 	// routeLabels runs parallel to snapshot.Routes.
 	routeLabels []map[string]string
 	// Who holds each model name, key digest and route, and the policy for routes that none selects.
@@ -93,9 +95,11 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 			Version:        SchemaVersion,
 			Gateway:        keyOf(object),
 			AllowAnonymous: object.Spec.AllowAnonymous,
+			ClaudeProtocol: object.Spec.ClaudeProtocol,
 			Backends:       backends,
 			Stamps:         []string{verdict.Stamp},
 		},
+		catalog:     catalog.Builtin(),
 		modelOwners: map[string]string{},
 		keyOwners:   map[string]string{},
 		selected:    map[int]string{},

@@ -53,9 +53,7 @@ func compile(manifests ...string) compiled {
 	if snapshot := result.Snapshots[types.NamespacedName{Namespace: "default", Name: "main"}]; snapshot != nil {
 		c.packed, err = snapshot.Encode()
 		Expect(err).NotTo(HaveOccurred())
-		snapshot, err = policy.Decode(c.packed)
-		Expect(err).NotTo(HaveOccurred())
-		c.Table, err = policy.NewTable(snapshot)
+		c.Table, err = policy.Open(c.packed)
 		Expect(err).NotTo(HaveOccurred())
 	}
 	return c
@@ -64,7 +62,7 @@ func compile(manifests ...string) compiled {
 func (c compiled) resolve(name string) *policy.Destination {
 	GinkgoHelper()
 	route := c.Route(name)
-	to, err := c.Resolve(route, &route.Spec.Targets[0], name)
+	to, err := c.Resolve(route, &route.Spec.Targets[0], name, "")
 	Expect(err).NotTo(HaveOccurred())
 	return to
 }

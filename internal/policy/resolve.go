@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -19,8 +20,11 @@ type Destination struct {
 	Target *v1alpha1.Target
 	// ID is the identifier to send. Its Base is what the rules key on.
 	ID       catalog.ID
-	Model    catalog.Model
-	Thinking *Thinking
+	Model    *v1alpha1.ModelFacts
+	Protocol v1alpha1.Protocol
+	// Automatic is set if nobody chose the protocol.
+	Automatic bool
+	Thinking  *Thinking
 	// AdaptiveBy names what says that the model rejects legacy thinking. It is empty if nothing does.
 	AdaptiveBy string
 	sendAs     string
@@ -28,6 +32,9 @@ type Destination struct {
 
 // ModelID is the model as Bedrock is asked for it.
 func (d *Destination) ModelID() string { return d.sendAs }
+
+// ModelName is the model for a message to callers, who are not told account ids.
+func (d *Destination) ModelName() string { return cmp.Or(d.ID.Base, d.TargetName()) }
 
 // TargetName names the target by what the route says of it, so that callers cannot multiply the names.
 func (d *Destination) TargetName() string {
@@ -45,27 +52,43 @@ func (d *Destination) TargetName() string {
 	return name
 }
 
-// Resolve works out where a target sends the given model name.
-func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string) (*Destination, error) {
-	text := cmp.Or(target.Model, name)
-	id := catalog.ParseID(text)
-	if !modelID.MatchString(text) || id.ARN != "" && target.InferenceProfile != "" {
-		return nil, fmt.Errorf("%q is not a Bedrock model id that ModelRoute %s can send", text, route.Name)
+// Resolve works out where a target sends the given model name. A caller may wish for a protocol.
+func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string, wished v1alpha1.Protocol) (*Destination, error) {
+	d, err := identify(t.catalog, route, target, name)
+	if err != nil {
+		return nil, err
 	}
-	id = id.Completed(catalog.Lookup(id))
-	id.Prefix = cmp.Or(target.InferenceProfile, id.Prefix)
-
-	d := &Destination{Route: route, Target: target, ID: id, Thinking: t.thinking[route.Thinking], sendAs: id.String()}
-	if target.BaseModel != "" {
-		d.ID.Base = catalog.ParseID(target.BaseModel).Base
-	}
-	d.Model = catalog.Lookup(d.ID)
+	d.Thinking = t.thinking[route.Thinking]
 	switch {
 	case anyWithin(d.ID.Base, d.Thinking.ExceptModels):
 	case anyWithin(d.ID.Base, d.Thinking.BrokenModels):
 		d.AdaptiveBy = d.Thinking.Source()
-	case d.Thinking.BuiltinModels && d.Model.AdaptiveOnly:
-		d.AdaptiveBy = "the built-in catalogue"
+	case d.Thinking.BuiltinModels && d.Model.Thinking.Budget == v1alpha1.Refused:
+		d.AdaptiveBy = d.Source()
 	}
+	return d, d.chooseProtocol(t.ClaudeProtocol, wished)
+}
+
+// Source names where the model's facts come from, for saying what caused a change.
+func (d *Destination) Source() string { return "the built-in catalogue" }
+
+// ErrNotAModel reports a name that a route takes but cannot turn into a Bedrock id.
+var ErrNotAModel = errors.New("not a Bedrock model id")
+
+func identify(models *catalog.Catalog, route *Route, target *v1alpha1.Target, name string) (*Destination, error) {
+	text := cmp.Or(target.Model, name)
+	id := catalog.ParseID(text)
+	if !modelID.MatchString(text) || id.ARN != "" && target.InferenceProfile != "" {
+		return nil, fmt.Errorf("%q is %w that ModelRoute %s can send", text, ErrNotAModel, route.Name)
+	}
+	id = id.Completed(models.Lookup(id))
+	id.Prefix = cmp.Or(target.InferenceProfile, id.Prefix)
+
+	d := &Destination{Route: route, Target: target, ID: id, sendAs: id.String()}
+	if target.BaseModel != "" {
+		base := catalog.ParseID(target.BaseModel)
+		d.ID.Base = base.Completed(models.Lookup(base)).Base
+	}
+	d.Model = models.Lookup(d.ID)
 	return d, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
@@ -13,18 +14,19 @@ func (g *gateway) addRoute(object *v1alpha1.ModelRoute) *problem {
 	route.Spec.Models = lowered(route.Spec.Models)
 	slices.SortStableFunc(route.Spec.Targets, func(a, b v1alpha1.Target) int { return cmp.Compare(a.Priority, b.Priority) })
 
-	p := g.checkTargets(object.Spec.Targets)
+	p := g.checkTargets(&route, object.Spec.Targets)
 	if p != nil {
 		route.Problem = p.message
-	} else {
-		p = g.claimModels(&route)
+	}
+	if p == nil || route.Spec.Guardrail != nil {
+		p = cmp.Or(p, g.claimModels(&route))
 	}
 	g.snapshot.Routes = append(g.snapshot.Routes, route)
 	g.routeLabels = append(g.routeLabels, object.Labels)
 	return p
 }
 
-func (g *gateway) checkTargets(targets []v1alpha1.Target) *problem {
+func (g *gateway) checkTargets(route *Route, targets []v1alpha1.Target) *problem {
 	for i, target := range targets {
 		if target.Model != "" && !modelID.MatchString(target.Model) {
 			return problemf(ReasonInvalid, fmt.Sprintf("spec.targets[%d].model", i),
@@ -34,8 +36,30 @@ func (g *gateway) checkTargets(targets []v1alpha1.Target) *problem {
 			return problemf(ReasonBackendNotFound, fmt.Sprintf("spec.targets[%d].backend", i),
 				"ModelGateway %s has no backend %q; add it to the gateway's spec.backends, or correct the name", g.snapshot.Gateway, target.Backend)
 		}
+		for _, name := range namesSentTo(route, &target) {
+			d, err := identify(g.catalog, route, &target, name)
+			if err == nil {
+				err = d.chooseProtocol(g.snapshot.ClaudeProtocol, "")
+			}
+			if err != nil {
+				return problemf(ReasonInvalid, fmt.Sprintf("spec.targets[%d]", i), "%v", err)
+			}
+		}
 	}
 	return nil
+}
+
+// namesSentTo are the models that a target is known to get. What a pattern lets through is judged at each request.
+func namesSentTo(route *Route, target *v1alpha1.Target) (names []string) {
+	if target.Model != "" {
+		return []string{target.Model}
+	}
+	for _, model := range route.Spec.Models {
+		if !strings.HasSuffix(string(model), "*") {
+			names = append(names, string(model))
+		}
+	}
+	return names
 }
 
 // claimModels leaves the route the names that no older route holds. It keeps serving those, so that adding a

@@ -30,8 +30,9 @@ type Snapshot struct {
 	// ID is a digest of the rest, set by Encode and Decode.
 	ID string `json:"-"`
 	// Gateway is the ModelGateway, as namespace/name.
-	Gateway        string `json:"gateway"`
-	AllowAnonymous bool   `json:"allowAnonymous,omitzero"`
+	Gateway        string            `json:"gateway"`
+	AllowAnonymous bool              `json:"allowAnonymous,omitzero"`
+	ClaudeProtocol v1alpha1.Protocol `json:"claudeProtocol,omitempty"`
 	// Backends are keyed by name; the default one has the empty name.
 	Backends map[string]v1alpha1.Connection `json:"backends"`
 	Routes   []Route                        `json:"routes,omitempty"`

@@ -15,14 +15,23 @@ import (
 type Table struct {
 	*Snapshot
 	routes, broken nameIndex
+	catalog        *catalog.Catalog
 	keys           map[[sha256.Size]byte]*Key
 	thinking       map[string]*Thinking
 }
 
-// NewTable indexes a snapshot, and checks the references inside it.
-func NewTable(s *Snapshot) (*Table, error) {
+// Open reads what Snapshot.Encode wrote, checks the references inside it, and indexes it.
+func Open(packed []byte) (*Table, error) {
+	s, err := Decode(packed)
+	if err != nil {
+		return nil, err
+	}
+	return newTable(s)
+}
+
+func newTable(s *Snapshot) (*Table, error) {
 	defaults := compileThinking("", v1alpha1.ThinkingPolicySpec{})
-	t := &Table{Snapshot: s, keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
+	t := &Table{Snapshot: s, catalog: catalog.Builtin(), keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
 	for i := range s.Thinking {
 		t.thinking[s.Thinking[i].Name] = &s.Thinking[i]
 	}
@@ -35,7 +44,11 @@ func NewTable(s *Snapshot) (*Table, error) {
 	}
 	for i := range s.Routes {
 		route := &s.Routes[i]
-		if route.Problem != "" {
+		switch {
+		case route.Problem != "" && route.Spec.Guardrail != nil:
+			t.routes.add(route)
+			continue
+		case route.Problem != "":
 			t.broken.add(route)
 			continue
 		}
@@ -75,31 +88,13 @@ func (k *Key) Allows(model string) bool {
 }
 
 // Route finds the route of a model name, or nil. A route with a Problem answers only for names that no working
-// route takes, so that it harms nothing else.
+// route takes, so that it harms nothing else. One with a guardrail keeps its names, or they would go unguarded.
 func (t *Table) Route(model string) *Route {
 	model = strings.ToLower(model)
 	if route := t.routes.find(model); route != nil {
 		return route
 	}
 	return t.broken.find(model)
-}
-
-// Models lists the names that a key may use: the exact ones, and the catalogue's models that a pattern takes.
-func (t *Table) Models(key *Key) []string {
-	var names []string
-	for name := range t.routes.exact {
-		names = append(names, name)
-	}
-	for _, name := range catalog.Names() {
-		// One spelling a model is enough for a picker: the first that is routed and allowed.
-		spellings := []string{strings.TrimPrefix(name, "anthropic."), name}
-		if i := slices.IndexFunc(spellings, func(s string) bool { return t.routes.find(s) != nil && key.Allows(s) }); i >= 0 {
-			names = append(names, spellings[i])
-		}
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return !key.Allows(name) })
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // nameIndex finds an exact name, else the longest prefix pattern.

@@ -17,6 +17,10 @@ func (anthropic) RequestIDHeader() string { return "Request-Id" }
 
 func (anthropic) StreamType() string { return sse.ContentType }
 
+func (anthropic) TokenCount(tokens int) []byte {
+	return j.Object(j.Field("input_tokens", j.Int(tokens))).Bytes()
+}
+
 func (anthropic) Error(failure *hub.Error, requestID string, _ http.Header) (int, []byte) {
 	return failure.Status, anthropicError(failure, requestID).Bytes()
 }

@@ -12,6 +12,8 @@ import (
 type Envelope interface {
 	// RequestIDHeader is where these clients look for a request's id.
 	RequestIDHeader() string
+	// TokenCount is the answer to a request for one.
+	TokenCount(tokens int) []byte
 	// Error returns the status and body of a failure, and may add headers.
 	Error(failure *hub.Error, requestID string, header http.Header) (int, []byte)
 	// StreamType is the content type of a streamed reply.
@@ -35,9 +37,11 @@ func WriteError(w http.ResponseWriter, envelope Envelope, failure *hub.Error, re
 	return status
 }
 
-// WriteJSON answers a request with a whole JSON body.
+// WriteJSON answers a request with a whole body, which is JSON unless a type has been set.
 func WriteJSON(w http.ResponseWriter, status int, body []byte) error {
-	w.Header().Set("Content-Type", "application/json")
+	if len(w.Header()["Content-Type"]) == 0 {
+		w.Header().Set("Content-Type", "application/json")
+	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(status)
 	_, err := w.Write(body)

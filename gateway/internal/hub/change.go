@@ -14,6 +14,16 @@ const (
 	RuleThinking Rule = "thinking"
 	RuleEffort   Rule = "effort"
 	RuleDisplay  Rule = "display"
+	// RuleMaxTokens set or lowered the output cap.
+	RuleMaxTokens Rule = "max_tokens"
+	// RuleDropped left out the field or block that the detail names.
+	RuleDropped Rule = "dropped"
+	// RuleReshaped gave what the detail names another form, with the same meaning.
+	RuleReshaped Rule = "reshaped"
+	// RuleAdded added what the detail names.
+	RuleAdded Rule = "added"
+	// RuleProtocol overruled the caller's choice of protocol.
+	RuleProtocol Rule = "protocol"
 )
 
 // Change is one thing that Outcrop did to a request, beyond moving it into another envelope.
@@ -23,6 +33,8 @@ type Change struct {
 	Detail string
 	// Cause names the object or fact that asked for the change.
 	Cause string
+	// Lossy is set if the caller gets less than it asked for.
+	Lossy bool
 }
 
 // Changes lists each change once, in the order made.
@@ -34,10 +46,15 @@ const (
 	maxDetail  = 80
 )
 
-// Add records a change.
-func (c *Changes) Add(rule Rule, detail, cause string) {
-	change := Change{Rule: rule, Detail: detail[:min(len(detail), maxDetail)], Cause: cause}
-	if len(*c) >= maxChanges && slices.ContainsFunc(*c, func(other Change) bool { return other.Rule == rule }) {
+// Add records a change that keeps the caller's meaning.
+func (c *Changes) Add(rule Rule, detail, cause string) { c.record(Change{rule, detail, cause, false}) }
+
+// Lose records a change that drops or weakens something that the caller asked for.
+func (c *Changes) Lose(rule Rule, detail, cause string) { c.record(Change{rule, detail, cause, true}) }
+
+func (c *Changes) record(change Change) {
+	change.Detail = change.Detail[:min(len(change.Detail), maxDetail)]
+	if len(*c) >= maxChanges && slices.ContainsFunc(*c, func(other Change) bool { return other.Rule == change.Rule }) {
 		change.Detail = "more"
 	}
 	if !slices.Contains(*c, change) {

@@ -20,6 +20,7 @@ const (
 	Timeout        ErrorType = "timeout_error"
 	Overloaded     ErrorType = "overloaded_error"
 	Internal       ErrorType = "api_error"
+	NotSupported   ErrorType = "not_supported"
 )
 
 // Error is a failure as a caller is told of it, in whatever envelope the caller speaks.
@@ -47,6 +48,11 @@ func Errorf(status int, format string, args ...any) *Error {
 // Invalid is a 400.
 func Invalid(format string, args ...any) *Error {
 	return Errorf(http.StatusBadRequest, format, args...)
+}
+
+// Uncarried is the 400 for a field or block that the upstream's protocol has no place for.
+func (r *Request) Uncarried(name string) *Error {
+	return Invalid("%.200s: cannot be sent to %s by %s", name, r.To.ModelName(), r.To.Protocol)
 }
 
 // AsError finds the Error in err. Anything else is a fault of the gateway's, whose text stays in the log.
@@ -97,6 +103,7 @@ var statuses = []struct {
 	{Overloaded, StatusOverloaded},
 	{Internal, http.StatusInternalServerError},
 	{Internal, http.StatusFailedDependency},
+	{NotSupported, http.StatusNotImplemented},
 }
 
 // TypeOf is the error type that goes with a status.

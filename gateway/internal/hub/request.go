@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
 // Call is a caller's request as it arrived. Nothing changes it.
@@ -15,15 +16,32 @@ type Call struct {
 	// Model is the name that the caller asked for.
 	Model  string
 	Stream bool
+	// Count asks for the number of input tokens, in place of a reply.
+	Count  bool
 	Header http.Header
 	Body   rawjson.Value
+	// Invoke is set on Bedrock's InvokeModel routes, where the body's format depends on the model.
+	Invoke *Invoke
+}
+
+// Invoke is the body of an InvokeModel call.
+type Invoke struct {
+	Raw []byte
+	// Malformed says why Raw is not a JSON object, which only some models demand.
+	Malformed error
 }
 
 // Request is a call in the Messages shape, on its way to one destination.
 type Request struct {
+	Call *Call
+	To   *policy.Destination
+	// Body may still hold the fields that belong to an envelope: model, stream, anthropic_version, anthropic_beta.
 	Body    rawjson.Value
 	Betas   []string
+	Options Options
 	Changes Changes
+	// Translation is nil if the caller and the upstream speak one dialect.
+	Translation *Translation
 }
 
 // Set replaces a top-level field of the body; an absent value removes it.
@@ -31,8 +49,16 @@ func (r *Request) Set(name string, value rawjson.Value) { r.Body = r.Body.Set(na
 
 // Dialect is one way to write requests and replies, whatever envelope carries them.
 type Dialect interface {
-	// DecodeRequest gives a call the Messages shape.
-	DecodeRequest(call *Call) (*Request, error)
+	// Decode fills a request from its call, for an upstream of another dialect. It refuses by name what the hub
+	// cannot hold. The writer answers that caller, and must not keep the call's body alive.
+	Decode(request *Request) (ReplyWriter, error)
+	// Encode writes a request that came in another dialect. It refuses by name what this one cannot carry.
+	// The reader takes the upstream's answer, and must not keep the request's body alive.
+	Encode(request *Request) (rawjson.Value, ReplyReader, error)
+	// Splice is for an upstream of the caller's own dialect. It fills the request with what rules need to see, calls
+	// adapt, and writes only what that changed into the caller's bytes.
+	Splice(request *Request, adapt func() error) (rawjson.Value, error)
+
 	// WatchFrame notes what a frame of a streamed reply says about the stream.
 	WatchFrame(frame Frame, progress *Progress)
 	// ReplyUsage reads the token counts of a whole reply.

@@ -11,14 +11,11 @@ type Frame struct {
 type Progress struct {
 	// Content is set from the first frame that is more than an opening.
 	Content bool
+	// Stopped is set once the model has given its reason to stop, in a dialect where more must follow.
+	Stopped bool
 	// Done is set by the dialect's success marker. A stream that ends without it was cut.
 	Done  bool
 	Usage Usage
 	// Err is set by a frame that reports a failure.
 	Err *Error
-}
-
-// Usage counts tokens as Anthropic does: Input leaves out what was read from or written to the cache.
-type Usage struct {
-	Input, Output, CacheRead, CacheWrite int
 }

@@ -3,9 +3,8 @@ package plan
 
 import (
 	"net/http"
-	"net/url"
-	"strings"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rules"
@@ -14,40 +13,79 @@ import (
 
 // Plan is one request to Bedrock, short of its signature.
 type Plan struct {
+	To *policy.Destination
 	// Path is escaped, and follows the backend's base URL.
 	Path    string
 	Header  http.Header
 	Body    []byte
 	Changes hub.Changes
+	// Dialect is the upstream's. It is nil for a body in a model's own format, whose reply is passed on unread.
+	Dialect hub.Dialect
+	// Translation is nil if the reply goes to the caller as it is.
+	Translation *hub.Translation
 }
 
-// bedrockVersion is the one API version that every Claude model takes.
-var bedrockVersion = j.String("bedrock-2023-05-31")
+// build plans a call for one destination, which it may change.
+func build(call *hub.Call, to *policy.Destination, changes hub.Changes) (*Plan, error) {
+	request := &hub.Request{Call: call, To: to, Changes: changes}
+	request.Options.ReadHeader(call.Header)
+	p := &Plan{To: to, Header: baseHeader()}
 
-// Build plans a call for one destination.
-func Build(call *hub.Call, to *policy.Destination) (*Plan, error) {
-	request, err := call.Dialect.DecodeRequest(call)
+	var err error
+	switch {
+	case call.Invoke != nil && isOpaque(call, to):
+		err = p.passOpaque(request)
+	case call.Invoke != nil && call.Invoke.Malformed != nil:
+		err = call.Invoke.Malformed
+	default:
+		err = p.translate(request)
+	}
+	p.Changes = request.Changes
+	return p, err
+}
+
+func baseHeader() http.Header {
+	return http.Header{"Content-Type": {"application/json"}, "User-Agent": {"outcrop"}}
+}
+
+func (p *Plan) translate(request *hub.Request) error {
+	call, to := request.Call, request.To
+	if call.Invoke != nil && to.Hidden() && to.Automatic {
+		// The caller has shown that the ARN stands for Claude.
+		to.Protocol = v1alpha1.ProtocolInvokeModel
+	}
+	if to.Protocol == v1alpha1.ProtocolInvokeModel && !to.TakesClaudeFields() {
+		return hub.Invalid("model: %s takes only its own request format; send that to /model/{id}/invoke", to.ModelName())
+	}
+	protocol := protocols[to.Protocol]
+	body, err := convert(request, protocol.dialect)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	rules.Apply(request, to)
-
-	body := request.Body.Delete("model", "stream").
-		Set("anthropic_version", bedrockVersion).
-		Set("anthropic_beta", j.Strings(request.Betas).OmitEmpty())
-	// Nothing of the caller's goes into the headers: its credentials are not Bedrock's business.
-	plan := &Plan{Header: http.Header{"Content-Type": {"application/json"}}, Body: body.Bytes(), Changes: request.Changes}
-	if call.Stream {
-		plan.Path = modelPath(to.ModelID(), "invoke-with-response-stream")
-		plan.Header.Set("X-Amzn-Bedrock-Accept", "application/json")
-	} else {
-		plan.Path = modelPath(to.ModelID(), "invoke")
-		plan.Header.Set("Accept", "application/json")
+	if body, err = protocol.address(p, request, body); err != nil {
+		return err
 	}
-	return plan, nil
+	if p.Dialect, p.Translation = protocol.dialect, request.Translation; call.Count {
+		return p.count(body)
+	}
+	p.Body = body.Bytes()
+	return nil
 }
 
-// modelPath makes the id one path segment, escaped as the AWS SDKs do.
-func modelPath(id, operation string) string {
-	return "/model/" + strings.ReplaceAll(url.PathEscape(id), ":", "%3A") + "/" + operation
+// convert gives a call the upstream's dialect, with the model's rules applied.
+func convert(request *hub.Request, upstream hub.Dialect) (body j.Value, err error) {
+	caller := request.Call.Dialect
+	if caller == upstream {
+		return caller.Splice(request, func() error { return rules.Apply(request) })
+	}
+	translation := &hub.Translation{Header: http.Header{}}
+	request.Translation = translation
+	if translation.Writer, err = caller.Decode(request); err != nil {
+		return body, err
+	}
+	if err := rules.Apply(request); err != nil {
+		return body, err
+	}
+	body, translation.Reader, err = upstream.Encode(request)
+	return body, err
 }

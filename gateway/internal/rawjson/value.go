@@ -5,6 +5,7 @@ package rawjson
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -97,6 +98,15 @@ func (v Value) Items() iter.Seq2[int, Value] {
 	}
 }
 
+// List is an array's elements, in new memory.
+func (v Value) List() []Value {
+	items := make([]Value, 0, len(v.members))
+	for _, item := range v.Items() {
+		items = append(items, item)
+	}
+	return items
+}
+
 // Fields ranges over an object, in order.
 func (v Value) Fields() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
@@ -143,6 +153,11 @@ func (v Value) Int() int { return int(max(min(v.Float(), 1<<53), -1<<53)) }
 
 // True reports whether the value is the literal true.
 func (v Value) True() bool { return v.kind == KindBool && v.literal() == "true" }
+
+// Lists reports whether the value is an array of just these strings.
+func (v Value) Lists(texts []string) bool {
+	return v.kind == KindArray && slices.EqualFunc(v.members, texts, func(m Member, text string) bool { return m.value.Text() == text })
+}
 
 // Same reports whether no edit lies between two values. It compares identity, not content.
 func (v Value) Same(other Value) bool {

@@ -10,14 +10,14 @@ import (
 )
 
 // authenticate returns the caller's key, which is nil for an anonymous caller. Clients may fill both headers, and
-// most insist on sending some key even where none is needed.
+// most insist on sending some key even where none is needed. An AWS SDK that can only sign sends its key as the session token.
 func authenticate(table *policy.Table, header http.Header) (*policy.Key, error) {
 	var bearer string
 	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		bearer = strings.TrimSpace(token)
 	}
 	problem := "A client key is required: send it as a Bearer token or in x-api-key."
-	for _, secret := range []string{bearer, header.Get("X-Api-Key")} {
+	for _, secret := range []string{bearer, header.Get("X-Api-Key"), header.Get("X-Amz-Security-Token")} {
 		if secret == "" {
 			continue
 		}

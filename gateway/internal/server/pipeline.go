@@ -53,13 +53,15 @@ func (x *exchange) serve() (err error) {
 		return hub.Errorf(http.StatusServiceUnavailable, "The gateway has not loaded a policy yet.")
 	}
 	x.record.Snapshot = x.policy.ID
-	if x.key, err = authenticate(x.policy.Table, x.request.Header); err != nil {
-		return err
-	}
-	if x.key != nil {
+	if x.key, err = authenticate(x.policy.Table, x.request.Header); x.key != nil {
 		x.record.Client = x.key.Name
 	}
-	if x.route.Operation == ingress.ListModels {
+	switch {
+	case x.route.Operation == ingress.ListProfiles:
+		return x.listProfiles(err == nil)
+	case err != nil:
+		return err
+	case x.route.Operation == ingress.ListModels:
 		return x.listModels()
 	}
 	return x.infer()
@@ -79,21 +81,17 @@ func (x *exchange) infer() error {
 	if err != nil {
 		return err
 	}
-	to, err := x.policy.Resolve(route, &route.Spec.Targets[0], call.Model)
-	if err != nil {
-		return hub.Errorf(http.StatusNotFound, "model: %v", err)
-	}
-	x.record.Target, x.record.UpstreamModel = to.TargetName(), to.ModelID()
-	planned, err := plan.Build(call, to)
+	planned, err := (&plan.Planner{Table: x.policy.Table, Route: route, Call: call}).First()
 	if err != nil {
 		return err
 	}
-	if x.record.Changes = planned.Changes; len(planned.Changes) > 0 {
-		x.relay.Caller.Header().Set("X-Outcrop-Changes", planned.Changes.String())
-	}
+	return x.attempt(planned)
+}
 
+func (x *exchange) attempt(p *plan.Plan) error {
+	x.disclose(p)
 	ctx := x.request.Context()
-	response, err := x.policy.backends.Get(ctx, to.Target.Backend).Send(ctx, planned)
+	response, err := x.policy.backends.Get(ctx, p.To.Target.Backend).Send(ctx, p)
 	if err != nil {
 		if ctx.Err() != nil {
 			return relay.Interrupted(ctx)
@@ -105,12 +103,24 @@ func (x *exchange) infer() error {
 		x.relay.RequestID = id
 	}
 	switch {
+	case x.route.Operation == ingress.Count:
+		return x.relay.Count(ctx, response, p)
 	case response.StatusCode != http.StatusOK:
 		return upstream.ReadError(response)
-	case call.Stream:
-		return x.relay.Stream(ctx, response, call.Dialect)
+	case x.record.Stream:
+		return x.relay.Stream(ctx, response, p)
 	}
-	return x.relay.Unary(ctx, response, call.Dialect)
+	return x.relay.Unary(ctx, response, p)
+}
+
+// disclose tells the caller and the log where a request goes, and what was changed.
+func (x *exchange) disclose(p *plan.Plan) {
+	r, header := x.record, x.relay.Caller.Header()
+	r.Target, r.UpstreamModel, r.Protocol, r.Changes = p.To.TargetName(), p.To.ModelID(), string(p.To.Protocol), p.Changes
+	header["X-Outcrop-Target"], header["X-Outcrop-Protocol"] = []string{r.Target}, []string{r.Protocol}
+	if delete(header, "X-Outcrop-Changes"); len(p.Changes) > 0 {
+		header["X-Outcrop-Changes"] = []string{p.Changes.String()}
+	}
 }
 
 func (x *exchange) readBody() (body []byte, err error) {
@@ -132,16 +142,10 @@ func (x *exchange) readBody() (body []byte, err error) {
 }
 
 func (x *exchange) findRoute(model string) (*policy.Route, error) {
-	route := x.policy.Route(model)
-	switch {
-	case route == nil:
-		return nil, hub.Errorf(http.StatusNotFound, "model: no ModelRoute serves %q. GET /v1/models lists the names that you can use.", model)
-	case !x.key.Allows(model):
-		return nil, hub.Errorf(http.StatusForbidden, "model: this client key may not use %q.", model)
+	route, err := plan.FindRoute(x.policy.Table, x.key, model)
+	if route != nil {
+		x.record.Route = route.Name
+		x.relay.Caller.Header()["X-Outcrop-Route"] = []string{route.Name}
 	}
-	x.record.Route = route.Name
-	if route.Problem != "" {
-		return nil, hub.Invalid("model: ModelRoute %s, which has the name %q, is not accepted: %s", route.Name, model, route.Problem)
-	}
-	return route, nil
+	return route, err
 }

@@ -34,15 +34,11 @@ func (s *Server) Load(ctx context.Context, snapshot []byte) error {
 }
 
 func (s *Server) build(ctx context.Context, packed []byte) (*live, error) {
-	snapshot, err := policy.Decode(packed)
+	table, err := policy.Open(packed)
 	if err != nil {
 		return nil, err
 	}
-	table, err := policy.NewTable(snapshot)
-	if err != nil {
-		return nil, err
-	}
-	backends, err := s.pool.Backends(ctx, snapshot.Backends)
+	backends, err := s.pool.Backends(ctx, table.Backends)
 	return &live{table, backends}, err
 }
 

@@ -17,6 +17,7 @@ type Record struct {
 	// Client, Route and Target come from the policy, so they are safe as metric labels. The model names do not.
 	Client, Route, Target string
 	Model, UpstreamModel  string
+	Protocol              string
 	Stream                bool
 	Snapshot, RequestID   string
 	Status                int
@@ -52,7 +53,7 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 		slog.String("api", r.API), slog.Int("status", r.Status), slog.Float64("duration_ms", milliseconds(elapsed)),
 		slog.String("request_id", r.RequestID), slog.String("client", r.Client), slog.String("model", r.Model),
 		slog.String("route", r.Route), slog.String("target", r.Target), slog.String("upstream_model", r.UpstreamModel),
-		slog.Bool("stream", r.Stream), slog.String("changes", r.Changes.String()), slog.String("snapshot", r.Snapshot),
+		slog.String("protocol", r.Protocol), slog.Bool("stream", r.Stream), slog.String("changes", r.Changes.String()), slog.String("snapshot", r.Snapshot),
 		slog.Int("input_tokens", r.Usage.Input), slog.Int("output_tokens", r.Usage.Output),
 		slog.Int("cache_read_tokens", r.Usage.CacheRead), slog.Int("cache_write_tokens", r.Usage.CacheWrite))
 	if !r.FirstContent.IsZero() {

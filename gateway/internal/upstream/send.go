@@ -20,7 +20,6 @@ func (b *Backend) Send(ctx context.Context, p *plan.Plan) (*http.Response, error
 		return nil, fmt.Errorf("build the upstream request: %w", err)
 	}
 	request.Header = p.Header.Clone()
-	request.Header.Set("User-Agent", "outcrop")
 
 	credentials, err := b.credentials.Retrieve(ctx)
 	if err != nil {

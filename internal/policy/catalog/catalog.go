@@ -5,46 +5,112 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json"
 	"sigs.k8s.io/yaml"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
 
 //go:embed models.yaml
 var builtinYAML []byte
 
-// Model is what is known of one model. The zero value is an unlisted model, which is never guessed at.
-type Model struct {
-	// Names are base ids without date or version.
-	Names []string `json:"models"`
-	// RuntimeID is the versioned id, where bedrock-runtime wants one.
-	RuntimeID string `json:"runtimeID,omitempty"`
-	// AdaptiveOnly models answer 400 to thinking with a token budget.
-	AdaptiveOnly bool `json:"adaptiveOnly,omitempty"`
+// Entry gives facts to some models.
+type Entry struct {
+	// Models are base ids without date or version. A trailing * makes a prefix pattern.
+	Models              []string `json:"models"`
+	v1alpha1.ModelFacts `json:",inline"`
 }
 
-var builtin = sync.OnceValue(func() (models []Model) {
-	if err := yaml.UnmarshalStrict(builtinYAML, &models); err != nil {
+// Catalog answers what is known of a model. It is safe for concurrent use.
+type Catalog struct {
+	// layers come in rising order of authority.
+	layers [][]Entry
+	// facts has a key for each name and pattern of the layers.
+	facts map[string]func() *v1alpha1.ModelFacts
+	// patterns are the keys that end in *, longest first.
+	patterns []string
+}
+
+// Builtin is the catalogue that ships with this release.
+var Builtin = sync.OnceValue(func() *Catalog {
+	var entries []Entry
+	if err := yaml.UnmarshalStrict(builtinYAML, &entries); err != nil {
 		panic(fmt.Sprintf("the embedded catalogue is broken: %v", err))
 	}
-	return models
+	return new(Catalog).With(entries)
 })
 
-// Lookup returns the built-in facts of a base model.
-func Lookup(id ID) Model {
-	name := id.Name()
-	for _, model := range builtin() {
-		if slices.Contains(model.Names, name) {
-			return model
+// With lays entries over a catalogue. Among them a name beats a pattern, and a longer pattern a shorter one.
+func (c *Catalog) With(entries []Entry) *Catalog {
+	next := &Catalog{layers: append(slices.Clip(c.layers), entries), facts: map[string]func() *v1alpha1.ModelFacts{}}
+	for _, entry := range slices.Concat(next.layers...) {
+		for _, key := range entry.Models {
+			if next.facts[key] == nil && strings.HasSuffix(key, "*") {
+				next.patterns = append(next.patterns, key)
+			}
+			next.facts[key] = sync.OnceValue(func() *v1alpha1.ModelFacts { return next.merge(key) })
 		}
 	}
-	return Model{}
+	slices.SortFunc(next.patterns, func(a, b string) int { return len(b) - len(a) })
+	return next
 }
 
-// Names lists every built-in model.
-func Names() (names []string) {
-	for _, model := range builtin() {
-		names = append(names, model.Names...)
+func (c *Catalog) merge(key string) *v1alpha1.ModelFacts {
+	applying := slices.DeleteFunc(slices.Clone(c.patterns), func(pattern string) bool { return pattern == key || !covers(pattern, key) })
+	slices.Reverse(applying)
+	applying = append(applying, key)
+
+	var facts []*v1alpha1.ModelFacts
+	for _, layer := range c.layers {
+		for _, name := range applying {
+			for i := range layer {
+				if slices.Contains(layer[i].Models, name) {
+					facts = append(facts, &layer[i].ModelFacts)
+				}
+			}
+		}
+	}
+	return Merge(facts...)
+}
+
+func covers(pattern, name string) bool { return strings.HasPrefix(name, pattern[:len(pattern)-1]) }
+
+// Merge lays each set of facts over those before it. Maps merge by key, and lists are replaced.
+func Merge(layers ...*v1alpha1.ModelFacts) *v1alpha1.ModelFacts {
+	merged := new(v1alpha1.ModelFacts)
+	for _, layer := range layers {
+		// Plain data of one type survives both steps.
+		text, _ := json.Marshal(layer, json.OmitZeroStructFields(true))
+		_ = json.Unmarshal(text, merged)
+	}
+	return merged
+}
+
+// Lookup returns the facts of a base model, which must not be changed. Of an ARN that hides its model nothing is known.
+func (c *Catalog) Lookup(id ID) *v1alpha1.ModelFacts {
+	name := id.Name()
+	if facts := c.facts[name]; facts != nil {
+		return facts()
+	}
+	for _, pattern := range c.patterns {
+		if name != "" && covers(pattern, name) {
+			return c.facts[pattern]()
+		}
+	}
+	return new(v1alpha1.ModelFacts)
+}
+
+// Names lists the models that are known by name, in the order of their first entries.
+func (c *Catalog) Names() (names []string) {
+	for _, entry := range slices.Concat(c.layers...) {
+		for _, name := range entry.Models {
+			if !strings.HasSuffix(name, "*") && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
 	}
 	return names
 }

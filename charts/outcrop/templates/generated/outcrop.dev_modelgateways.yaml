@@ -134,6 +134,19 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              claudeProtocol:
+                description: |-
+                  ClaudeProtocol moves every Claude target whose protocol is Auto, and overrules callers' X-Outcrop-Protocol
+                  headers for Claude. Other models are not affected.
+                enum:
+                - Auto
+                - InvokeModel
+                - Converse
+                type: string
+                x-kubernetes-validations:
+                - message: must be InvokeModel or Converse; remove the field to leave
+                    Claude on Auto
+                  rule: self in ['InvokeModel', 'Converse']
               credentialsSecretRef:
                 description: |-
                   CredentialsSecretRef names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, optionally,

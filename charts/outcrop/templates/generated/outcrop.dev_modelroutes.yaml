@@ -62,6 +62,31 @@ spec:
             description: ModelRouteSpec maps the model names that callers send to
               models on Bedrock.
             properties:
+              callerProtocols:
+                description: |-
+                  CallerProtocols are the protocols that a caller may choose with the X-Outcrop-Protocol header, in place of the
+                  target's. While the gateway sets claudeProtocol, the header has no effect on Claude.
+                items:
+                  description: Protocol is a wire protocol of Bedrock.
+                  enum:
+                  - Auto
+                  - InvokeModel
+                  - Converse
+                  type: string
+                maxItems: 5
+                type: array
+                x-kubernetes-list-type: set
+                x-kubernetes-validations:
+                - message: list real protocols; a caller gets the target's by sending
+                    no header
+                  rule: '!(''Auto'' in self)'
+              defaultMaxTokens:
+                description: |-
+                  DefaultMaxTokens is the output cap for a caller that gives none, on the protocols that demand one.
+                  When absent it is the model's maximum. Bedrock reserves the cap against the account's quota.
+                format: int32
+                minimum: 1
+                type: integer
               gatewayRef:
                 description: GatewayRef names the gateway that serves this route.
                 properties:
@@ -72,6 +97,23 @@ spec:
                     type: string
                 required:
                 - name
+                type: object
+              guardrail:
+                description: Guardrail is applied to every request. A caller that
+                  names another one gets a 400.
+                properties:
+                  identifier:
+                    description: Identifier is the guardrail's id or ARN.
+                    maxLength: 2048
+                    pattern: ^[a-z0-9][a-z0-9:/-]*$
+                    type: string
+                  version:
+                    description: Version is DRAFT, or a number in quotes.
+                    pattern: ^(DRAFT|[1-9][0-9]{0,7})$
+                    type: string
+                required:
+                - identifier
+                - version
                 type: object
               models:
                 description: |-
@@ -128,6 +170,15 @@ spec:
                       format: int32
                       minimum: 0
                       type: integer
+                    protocol:
+                      description: |-
+                        Protocol is how the model is called. Auto, which is also what absence means, is the gateway's claudeProtocol
+                        or else InvokeModel for Claude, and the catalogue's choice for other models, which is mostly Converse.
+                      enum:
+                      - Auto
+                      - InvokeModel
+                      - Converse
+                      type: string
                   type: object
                   x-kubernetes-validations:
                   - message: an ARN takes no inferenceProfile; remove one of the two

@@ -3,9 +3,6 @@
 package messages
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -13,36 +10,32 @@ import (
 // Dialect implements hub.Dialect.
 type Dialect struct{}
 
-// maxBetas is far above what any client sends, and keeps de-duplication cheap.
-const maxBetas = 256
+// Decode implements hub.Dialect.
+func (Dialect) Decode(request *hub.Request) (hub.ReplyWriter, error) { return writer{}, lift(request) }
 
-// DecodeRequest collects the betas from the body and from every header line.
-func (Dialect) DecodeRequest(call *hub.Call) (*hub.Request, error) {
-	betas, err := Betas(call.Body.Get("anthropic_beta"), call.Header.Values("Anthropic-Beta"))
-	return &hub.Request{Body: call.Body, Betas: betas}, err
+// Encode implements hub.Dialect.
+func (Dialect) Encode(request *hub.Request) (rawjson.Value, hub.ReplyReader, error) {
+	return request.Body, new(reader), nil
 }
 
-// Betas merges an anthropic_beta field with header lines, in order and without repeats.
-func Betas(field rawjson.Value, headerLines []string) (betas []string, err error) {
-	if field.Present() && field.Kind() != rawjson.KindArray {
-		field = rawjson.Array(field)
+// Splice implements hub.Dialect.
+func (Dialect) Splice(request *hub.Request, adapt func() error) (rawjson.Value, error) {
+	err := lift(request)
+	if err == nil {
+		err = adapt()
 	}
+	return request.Body, err
+}
+
+// lift collects the betas from the body and from every header line. Bedrock's own routes read only the body, and
+// Claude Code sends them another list in the header.
+func lift(request *hub.Request) (err error) {
+	call := request.Call
 	var lines []string
-	for _, item := range field.Items() {
-		if item.Kind() != rawjson.KindString {
-			return nil, hub.Invalid("anthropic_beta: must be a list of strings")
-		}
-		lines = append(lines, item.Text())
+	if call.Invoke == nil {
+		lines = call.Header["Anthropic-Beta"]
 	}
-	for _, line := range append(lines, headerLines...) {
-		for name := range strings.SplitSeq(line, ",") {
-			if name = strings.TrimSpace(name); name != "" && !slices.Contains(betas, name) {
-				betas = append(betas, name)
-			}
-			if len(betas) > maxBetas {
-				return nil, hub.Invalid("anthropic_beta: more than %d betas", maxBetas)
-			}
-		}
-	}
-	return betas, nil
+	request.Body = call.Body
+	request.Betas, err = hub.MergeBetas(call.Body.Get("anthropic_beta"), lines)
+	return err
 }

@@ -11,9 +11,9 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	switch frame.Name {
 	case "ping":
 	case "message_start":
-		progress.Usage = usageOf(gjson.Get(frame.Data, "message.usage"), progress.Usage)
+		progress.Usage = progress.Usage.Updated(gjson.Get(frame.Data, "message.usage"))
 	case "message_delta":
-		progress.Content, progress.Usage = true, usageOf(gjson.Get(frame.Data, "usage"), progress.Usage)
+		progress.Content, progress.Usage = true, progress.Usage.Updated(gjson.Get(frame.Data, "usage"))
 	case "message_stop":
 		progress.Content, progress.Done = true, true
 	case "error":
@@ -27,26 +27,5 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 
 // ReplyUsage implements hub.Dialect.
 func (Dialect) ReplyUsage(reply string) hub.Usage {
-	return usageOf(gjson.Get(reply, "usage"), hub.Usage{})
-}
-
-// usageOf updates earlier counts, since a stream reports running totals and may leave some out.
-func usageOf(counts gjson.Result, usage hub.Usage) hub.Usage {
-	counts.ForEach(func(name, count gjson.Result) bool {
-		if count.Type != gjson.Number {
-			return true
-		}
-		switch name.Str {
-		case "input_tokens":
-			usage.Input = int(count.Int())
-		case "output_tokens":
-			usage.Output = int(count.Int())
-		case "cache_read_input_tokens":
-			usage.CacheRead = int(count.Int())
-		case "cache_creation_input_tokens":
-			usage.CacheWrite = int(count.Int())
-		}
-		return true
-	})
-	return usage
+	return hub.Usage{}.Updated(gjson.Get(reply, "usage"))
 }

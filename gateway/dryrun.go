@@ -1,0 +1,76 @@
+package gateway
+
+import (
+	"io"
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// DryRun plans requests by the same code as a Gateway, and sends nothing.
+type DryRun struct {
+	table *policy.Table
+}
+
+// Rendering is the request that a Gateway would send first, short of its signature.
+type Rendering struct {
+	Route, Target, Protocol string
+	Method, URL             string
+	Header                  http.Header
+	Body                    []byte
+	Changes                 []Change
+}
+
+// Change is one entry of the X-Outcrop-Changes header, and the object or fact that asked for it.
+type Change struct {
+	Rule, Detail, Cause string
+}
+
+// NewDryRun reads a snapshot, as Gateway.Load does.
+func NewDryRun(snapshot []byte) (*DryRun, error) {
+	table, err := policy.Open(snapshot)
+	return &DryRun{table: table}, err
+}
+
+// Render plans a caller's request, which needs no key. An error has the text that the caller would get.
+func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
+	path, err := ingress.Match(r)
+	if err != nil {
+		return nil, err
+	}
+	if path.Operation != ingress.Infer && path.Operation != ingress.Count {
+		return nil, hub.Invalid("The gateway answers %s itself, and sends nothing to Bedrock.", r.URL.Path)
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, ingress.MaxBody+1))
+	if err != nil {
+		return nil, err
+	}
+	call, err := path.Call(r.Header, body)
+	if err != nil {
+		return nil, err
+	}
+	route, err := plan.FindRoute(d.table, nil, call.Model)
+	if err != nil {
+		return nil, err
+	}
+	planned, err := (&plan.Planner{Table: d.table, Route: route, Call: call}).First()
+	if err != nil {
+		return nil, err
+	}
+	base, err := upstream.BaseURL(r.Context(), d.table.Backends[planned.To.Target.Backend])
+	if err != nil {
+		return nil, err
+	}
+	rendering := &Rendering{
+		Route: route.Name, Target: planned.To.TargetName(), Protocol: string(planned.To.Protocol),
+		Method: http.MethodPost, URL: base + planned.Path, Header: planned.Header, Body: planned.Body,
+	}
+	for _, change := range planned.Changes {
+		rendering.Changes = append(rendering.Changes, Change{string(change.Rule), change.Detail, change.Cause})
+	}
+	return rendering, nil
+}

@@ -1,0 +1,88 @@
+package messages
+
+import (
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// reader gathers a stream's ending, which is spread over its first event and its last two.
+type reader struct {
+	ending j.Value
+}
+
+func (*reader) ReadReply(body j.Value) (j.Value, error) {
+	if body.Get("content").Kind() != j.KindArray {
+		return body, hub.Untranslatable("it has no content")
+	}
+	return body, nil
+}
+
+func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
+	event, err := hub.ParseUpstream(frame.Data)
+	if err != nil {
+		return err
+	}
+	// A guardrail's verdict may come on any event.
+	for _, name := range [...]string{hub.FieldGuardrailAction, hub.FieldTrace} {
+		if value := event.Get(name); value.Present() {
+			r.ending = r.ending.Set(name, value)
+		}
+	}
+	index := event.Get("index").Int()
+	switch frame.Name {
+	case "message_start":
+		r.ending = r.ending.Set("usage", event.Get("message", "usage"))
+		return emit(hub.Event{Kind: hub.Start, Value: event.Get("message")})
+	case "content_block_start":
+		return emit(hub.Event{Kind: hub.BlockStart, Index: index, Value: event.Get("content_block")})
+	case "content_block_delta":
+		return emit(hub.Event{Kind: hub.Delta, Index: index, Value: event.Get("delta")})
+	case "content_block_stop":
+		return emit(hub.Event{Kind: hub.BlockStop, Index: index})
+	case "message_delta":
+		usage := overlay(r.ending.Get("usage"), event.Get("usage"))
+		r.ending = overlay(overlay(r.ending, event.Delete("type", "delta")), event.Get("delta")).Set("usage", usage)
+	case "message_stop":
+		return emit(hub.Event{Kind: hub.Finish, Value: r.ending})
+	}
+	return nil
+}
+
+func overlay(base, newer j.Value) j.Value {
+	for name, value := range newer.Fields() {
+		if value.Present() {
+			base = base.Set(name, value)
+		}
+	}
+	return base
+}
+
+type writer struct{}
+
+func (writer) WriteReply(message j.Value) (j.Value, error) {
+	return message.Set("stop_reason", stopReason(message)), nil
+}
+
+func (writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
+	send := func(name string, fields ...j.Member) {
+		emit(hub.Frame{Name: name, Data: j.Typed(name, fields...).String()})
+	}
+	index := j.Field("index", j.Int(event.Index))
+	switch value := event.Value; event.Kind {
+	case hub.Start:
+		send("message_start", j.Field("message", value))
+	case hub.BlockStart:
+		send("content_block_start", index, j.Field("content_block", value))
+	case hub.Delta:
+		send("content_block_delta", index, j.Field("delta", value))
+	case hub.BlockStop:
+		send("content_block_stop", index)
+	case hub.Finish:
+		delta := j.Object(j.Field("stop_reason", stopReason(value)), j.Field("stop_sequence", value.Get("stop_sequence").Or(j.Null)))
+		send("message_delta", j.Field("delta", delta), j.Field("usage", value.Get("usage")))
+		send("message_stop", j.Field(hub.FieldGuardrailAction, value.Get(hub.FieldGuardrailAction)), j.Field(hub.FieldTrace, value.Get(hub.FieldTrace)))
+	}
+	return nil
+}
+
+func stopReason(message j.Value) j.Value { return j.String(hub.StopReason(message)) }

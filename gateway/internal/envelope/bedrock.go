@@ -1,0 +1,85 @@
+package envelope
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/eventstream"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// Bedrock's own envelopes. They differ only in that InvokeModel wraps each event in a chunk.
+var (
+	Invoke   Envelope = bedrock{chunked: true}
+	Converse Envelope = bedrock{}
+)
+
+type bedrock struct{ chunked bool }
+
+// exceptions name the failures that Bedrock did not name itself. AWS clients go by the name, not the status.
+var exceptions = map[hub.ErrorType]string{
+	hub.InvalidRequest: "ValidationException",
+	hub.TooLarge:       "ValidationException",
+	hub.NotSupported:   "ValidationException",
+	hub.Authentication: "UnrecognizedClientException",
+	hub.Permission:     "AccessDeniedException",
+	hub.NotFound:       "ResourceNotFoundException",
+	hub.RateLimit:      "ThrottlingException",
+	hub.Timeout:        "ModelTimeoutException",
+	hub.Overloaded:     "ServiceUnavailableException",
+}
+
+func exceptionOf(failure *hub.Error) string {
+	return cmp.Or(failure.Exception, exceptions[failure.Type], "InternalServerException")
+}
+
+func (bedrock) RequestIDHeader() string { return "X-Amzn-Requestid" }
+
+func (bedrock) StreamType() string { return eventstream.ContentType }
+
+func (bedrock) TokenCount(tokens int) []byte {
+	return j.Object(j.Field("inputTokens", j.Int(tokens))).Bytes()
+}
+
+func (bedrock) Error(failure *hub.Error, _ string, header http.Header) (int, []byte) {
+	header.Set("X-Amzn-Errortype", exceptionOf(failure))
+	status := failure.Status
+	switch status {
+	case hub.StatusOverloaded: // AWS clients do not retry it
+		status = http.StatusServiceUnavailable
+	case http.StatusNotImplemented:
+		status = http.StatusBadRequest
+	}
+	return status, bedrockError(failure).Bytes()
+}
+
+func (b bedrock) AppendFrame(dst []byte, frame hub.Frame) []byte {
+	if !b.chunked {
+		return eventstream.AppendEvent(dst, frame.Name, frame.Data)
+	}
+	return eventstream.AppendEvent(dst, "chunk", `{"bytes":"`+base64.StdEncoding.EncodeToString([]byte(frame.Data))+`"}`)
+}
+
+// AppendError keeps to the exceptions that the stream's type has, since clients skip or mistype any other.
+func (b bedrock) AppendError(dst []byte, failure *hub.Error, _ string) []byte {
+	name := exceptionOf(failure)
+	switch {
+	case name == "ModelTimeoutException" && !b.chunked, name == "ModelErrorException":
+		name = "ModelStreamErrorException"
+	case !slices.Contains(streamExceptions, name):
+		name = "InternalServerException"
+	}
+	return eventstream.AppendException(dst, strings.ToLower(name[:1])+name[1:], bedrockError(failure).String())
+}
+
+var streamExceptions = []string{
+	"ThrottlingException", "ValidationException", "ServiceUnavailableException", "ModelStreamErrorException", "ModelTimeoutException",
+}
+
+func bedrockError(failure *hub.Error) j.Value {
+	return j.Object(j.Field("message", j.String(failure.Message)))
+}

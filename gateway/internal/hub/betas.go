@@ -1,0 +1,36 @@
+package hub
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// maxBetas is far above what any client sends, and keeps de-duplication cheap.
+const maxBetas = 256
+
+// MergeBetas merges an anthropic_beta field with header lines, in order and without repeats.
+func MergeBetas(field rawjson.Value, headerLines []string) (betas []string, err error) {
+	if field.Present() && field.Kind() != rawjson.KindArray {
+		field = rawjson.Array(field)
+	}
+	var lines []string
+	for _, item := range field.Items() {
+		if item.Kind() != rawjson.KindString {
+			return nil, Invalid("anthropic_beta: must be a list of strings")
+		}
+		lines = append(lines, item.Text())
+	}
+	for _, line := range append(lines, headerLines...) {
+		for name := range strings.SplitSeq(line, ",") {
+			if name = strings.TrimSpace(name); name != "" && !slices.Contains(betas, name) {
+				betas = append(betas, name)
+			}
+			if len(betas) > maxBetas {
+				return nil, Invalid("anthropic_beta: more than %d betas", maxBetas)
+			}
+		}
+	}
+	return betas, nil
+}

@@ -1,0 +1,38 @@
+package hub
+
+import j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+
+// Text makes a text block.
+func Text(text j.Value) j.Value { return j.Typed("text", j.Field("text", text)) }
+
+// Blocks gives content as a list, which Messages also lets callers write as one string.
+func Blocks(content j.Value) j.Value {
+	if content.Kind() == j.KindString {
+		return j.Array(Text(content))
+	}
+	return content
+}
+
+// Message makes one turn of a conversation.
+func Message(role string, content j.Value) j.Value {
+	return j.Object(j.Field("role", j.String(role)), j.Field("content", content))
+}
+
+// Role is a turn's speaker.
+func Role(message j.Value) string { return message.Get("role").Text() }
+
+// MapBlocks edits each top-level content block of the conversation. An absent result removes the block, and a turn
+// that this leaves empty goes too.
+func (r *Request) MapBlocks(edit func(block j.Value) j.Value) {
+	r.Set("messages", r.Body.Get("messages").Map(func(_ int, message j.Value) j.Value {
+		before := message.Get("content")
+		after := before.Map(func(_ int, block j.Value) j.Value { return edit(block) })
+		switch {
+		case after.Same(before):
+			return message
+		case after.Len() == 0:
+			return j.Value{}
+		}
+		return message.Set("content", after)
+	}))
+}

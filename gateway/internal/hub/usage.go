@@ -1,0 +1,46 @@
+package hub
+
+import (
+	"github.com/tidwall/gjson"
+
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// Usage counts tokens as Anthropic does: Input leaves out what was read from or written to the cache.
+type Usage struct {
+	Input, Output, CacheRead, CacheWrite int
+}
+
+// UsageOf reads a Messages usage object.
+func UsageOf(usage j.Value) Usage { return Usage{}.Updated(gjson.Parse(usage.String())) }
+
+// Updated takes newer counts from a Messages usage object, since a stream reports running totals and may leave some out.
+func (u Usage) Updated(counts gjson.Result) Usage {
+	counts.ForEach(func(name, count gjson.Result) bool {
+		if count.Type != gjson.Number {
+			return true
+		}
+		switch name.Str {
+		case "input_tokens":
+			u.Input = int(count.Int())
+		case "output_tokens":
+			u.Output = int(count.Int())
+		case "cache_read_input_tokens":
+			u.CacheRead = int(count.Int())
+		case "cache_creation_input_tokens":
+			u.CacheWrite = int(count.Int())
+		}
+		return true
+	})
+	return u
+}
+
+// Prompt is every input token, cached or not.
+func (u Usage) Prompt() int { return u.Input + u.CacheRead + u.CacheWrite }
+
+// Value is a Messages usage object.
+func (u Usage) Value() j.Value {
+	return j.Object(
+		j.Field("input_tokens", j.Int(u.Input)), j.Field("cache_creation_input_tokens", j.Int(u.CacheWrite)),
+		j.Field("cache_read_input_tokens", j.Int(u.CacheRead)), j.Field("output_tokens", j.Int(u.Output)))
+}

@@ -1,0 +1,93 @@
+package ingress
+
+import (
+	"bytes"
+	"encoding/base64"
+	"net/http"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/converse"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/messages"
+	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// Limits on a request.
+const (
+	MaxBody      = 32 << 20
+	maxModelName = 2048
+)
+
+// ErrTooLarge refuses a body over MaxBody.
+var ErrTooLarge = hub.Errorf(http.StatusRequestEntityTooLarge, "The request body is over the gateway's limit of %d MiB.", MaxBody>>20)
+
+// Call reads a request's body. The call keeps the bytes.
+func (r Route) Call(header http.Header, body []byte) (call *hub.Call, err error) {
+	if len(body) > MaxBody {
+		return nil, ErrTooLarge
+	}
+	if encoding := header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
+		return nil, hub.Errorf(http.StatusUnsupportedMediaType, "Content-Encoding %.40q is not supported; send the body uncompressed.", encoding)
+	}
+	call = &hub.Call{Dialect: r.dialect, Model: r.Model, Stream: r.stream, Count: r.Operation == Count, Header: header}
+	switch {
+	case r.Envelope == envelope.Invoke && call.Count:
+		err = unwrapCount(call, body)
+	case r.Envelope == envelope.Invoke:
+		readInvoke(call, body)
+	default:
+		call.Body, err = parse(body)
+	}
+	if err == nil && r.Model == "" {
+		err = readModelAndStream(call)
+	}
+	if err == nil && (strings.TrimSpace(call.Model) == "" || len(call.Model) > maxModelName) {
+		err = hub.Invalid("model: a name of 1 to %d characters is required", maxModelName)
+	}
+	return call, err
+}
+
+func parse(body []byte) (rawjson.Value, error) {
+	parsed, err := rawjson.Parse(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	switch {
+	case err != nil:
+		return parsed, hub.Invalid("The request body is not valid JSON: %.300v", err)
+	case parsed.Kind() != rawjson.KindObject:
+		return parsed, hub.Invalid("The request body must be a JSON object.")
+	}
+	return parsed, nil
+}
+
+func readModelAndStream(call *hub.Call) error {
+	stream := call.Body.Get("stream")
+	if stream.Present() && stream.Kind() != rawjson.KindBool {
+		return hub.Invalid("stream: must be true or false")
+	}
+	call.Model, call.Stream = strings.Clone(call.Body.Get("model").Text()), stream.True() && !call.Count
+	return nil
+}
+
+func readInvoke(call *hub.Call, body []byte) {
+	call.Dialect, call.Invoke = messages.Dialect{}, &hub.Invoke{Raw: body}
+	call.Body, call.Invoke.Malformed = parse(body)
+}
+
+// unwrapCount finds the request inside the body of Bedrock's CountTokens.
+func unwrapCount(call *hub.Call, body []byte) error {
+	parsed, err := parse(body)
+	if err != nil {
+		return err
+	}
+	input := parsed.Get("input")
+	if call.Body = input.Get("converse"); input.Len() == 1 && call.Body.Kind() == rawjson.KindObject {
+		call.Dialect = converse.Dialect{}
+		return nil
+	}
+	inner, err := base64.StdEncoding.DecodeString(input.Get("invokeModel", "body").Text())
+	if input.Len() != 1 || err != nil || len(inner) == 0 {
+		return hub.Invalid("input: must hold either converse, or invokeModel with a body in base64")
+	}
+	readInvoke(call, inner)
+	return nil
+}

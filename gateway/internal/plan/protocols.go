@@ -1,0 +1,63 @@
+package plan
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/converse"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/messages"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// protocol is a dialect in one of Bedrock's envelopes.
+type protocol struct {
+	dialect hub.Dialect
+	// address sets a plan's path and headers, and returns the body with the envelope's fields. Headers are built
+	// afresh, so that a caller's credentials never reach Bedrock.
+	address func(p *Plan, request *hub.Request, body j.Value) (j.Value, error)
+}
+
+var protocols = map[v1alpha1.Protocol]protocol{
+	v1alpha1.ProtocolInvokeModel: {messages.Dialect{}, addressInvoke},
+	v1alpha1.ProtocolConverse:    {converse.Dialect{}, addressConverse},
+}
+
+// bedrockVersion is the one API version that every Claude model takes.
+var bedrockVersion = j.String("bedrock-2023-05-31")
+
+func addressInvoke(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
+	body = body.Delete("model", "stream")
+	// What already says the right thing keeps its bytes.
+	if body.Get("anthropic_version").Text() != bedrockVersion.Text() {
+		body = body.Set("anthropic_version", bedrockVersion)
+	}
+	if !body.Get("anthropic_beta").Lists(request.Betas) {
+		body = body.Set("anthropic_beta", j.Strings(request.Betas).OmitEmpty())
+	}
+	return body, p.invoke(request, "application/json")
+}
+
+func (p *Plan) invoke(request *hub.Request, accept string) error {
+	if request.Call.Stream {
+		p.Path = modelPath(p.To.ModelID(), "invoke-with-response-stream")
+		p.Header.Set("X-Amzn-Bedrock-Accept", accept)
+	} else {
+		p.Path = modelPath(p.To.ModelID(), "invoke")
+		p.Header.Set("Accept", accept)
+	}
+	return request.Options.WriteHeader(p.Header)
+}
+
+func addressConverse(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
+	if p.Path = modelPath(p.To.ModelID(), "converse"); request.Call.Stream {
+		p.Path += "-stream"
+	}
+	return body, nil
+}
+
+// modelPath makes the id one path segment, escaped as the AWS SDKs do.
+func modelPath(id, operation string) string {
+	return "/model/" + strings.ReplaceAll(url.PathEscape(id), ":", "%3A") + "/" + operation
+}

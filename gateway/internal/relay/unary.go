@@ -1,0 +1,83 @@
+package relay
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
+)
+
+const maxReply = 64 << 20
+
+var errNotAReply = hub.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
+
+// Unary relays a whole reply. Reading it first means that a cut one becomes an error, not half a 200.
+func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan) error {
+	reply, err := readReply(ctx, response)
+	if err != nil {
+		return err
+	}
+	header := response.Header
+	if p.Dialect == nil {
+		r.Usage.Input, _ = strconv.Atoi(header.Get("X-Amzn-Bedrock-Input-Token-Count")) // zero if Bedrock does not say
+		r.Usage.Output, _ = strconv.Atoi(header.Get("X-Amzn-Bedrock-Output-Token-Count"))
+		copyBedrockHeaders(r.Caller.Header(), header)
+		r.Caller.Header()["Content-Type"] = header["Content-Type"]
+		return r.JSON([]byte(reply))
+	}
+	if !gjson.Valid(reply) {
+		return errNotAReply
+	}
+	r.Usage = p.Dialect.ReplyUsage(reply)
+	if p.Translation == nil {
+		copyBedrockHeaders(r.Caller.Header(), header)
+		return r.JSON([]byte(reply))
+	}
+	copyBedrockHeaders(p.Translation.Header, header)
+	body, err := p.Translation.Reply(reply)
+	if err != nil {
+		return err
+	}
+	copyBedrockHeaders(r.Caller.Header(), p.Translation.Header)
+	return r.JSON(body)
+}
+
+// Count relays the answer to a request for a token count, whatever its status.
+func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan) error {
+	if response.StatusCode != http.StatusOK {
+		failure := upstream.ReadError(response)
+		if strings.Contains(failure.Message, "support counting tokens") {
+			return plan.NoCounter(p.To)
+		}
+		return failure
+	}
+	reply, err := readReply(ctx, response)
+	if err != nil {
+		return err
+	}
+	tokens := gjson.Get(reply, "inputTokens")
+	if tokens.Type != gjson.Number {
+		return errNotAReply
+	}
+	return r.JSON(r.Envelope.TokenCount(int(tokens.Int())))
+}
+
+func readReply(ctx context.Context, response *http.Response) (string, error) {
+	var reply strings.Builder
+	reply.Grow(int(min(max(response.ContentLength, 0), maxReply)))
+	if _, err := io.Copy(&reply, io.LimitReader(response.Body, maxReply+1)); err != nil {
+		return "", broken(ctx, err)
+	}
+	// An endpoint that is not quite Bedrock's can answer 200 with an UnknownOperationException.
+	if reply.Len() > maxReply || gjson.Get(reply.String(), "Output.__type").Exists() {
+		return "", errNotAReply
+	}
+	return reply.String(), nil
+}

@@ -1,0 +1,55 @@
+package policy
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+)
+
+// Models lists the names that a key may use: the exact ones, and the catalogue's models that a pattern takes.
+func (t *Table) Models(key *Key) []string {
+	names := slices.Collect(maps.Keys(t.routes.exact))
+	for _, name := range t.catalog.Names() {
+		// One spelling a model is enough for a picker: the first that is routed and allowed.
+		spellings := []string{strings.TrimPrefix(name, "anthropic."), name}
+		if i := slices.IndexFunc(spellings, func(s string) bool { return t.routes.find(s) != nil && key.Allows(s) }); i >= 0 {
+			names = append(names, spellings[i])
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !key.Allows(name) })
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Profiles lists the cross-region profile ids that a key may use, under the prefixes that their routes send.
+func (t *Table) Profiles(key *Key) (ids []string) {
+	ids = slices.Collect(maps.Keys(t.routes.exact))
+	for _, name := range t.catalog.Names() {
+		for _, prefix := range [...]string{"us", "eu", "apac", "jp", "au", "us-gov", "global"} {
+			if to := t.Describe(prefix + "." + name); to != nil && to.ID.Prefix == prefix {
+				ids = append(ids, prefix+"."+to.ID.Base)
+			}
+		}
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool {
+		to := t.Describe(id)
+		return catalog.ParseID(id).Prefix == "" || to == nil || to.Hidden() || !key.Allows(id)
+	})
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Describe resolves a name for the first target of its route. It returns nil if the name is not served.
+func (t *Table) Describe(name string) *Destination {
+	route := t.Route(name)
+	if route == nil || route.Problem != "" {
+		return nil
+	}
+	to, err := t.Resolve(route, &route.Spec.Targets[0], name, "")
+	if err != nil {
+		return nil
+	}
+	return to
+}
