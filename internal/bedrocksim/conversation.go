@@ -19,6 +19,7 @@ const (
 	kindReference  = "tool_reference"
 	kindImage      = "image"
 	kindDocument   = "document"
+	kindSearch     = "search_result"
 
 	thinkingEnabled      = "enabled"
 	thinkingAdaptive     = "adaptive"
@@ -42,6 +43,13 @@ type conversation struct {
 	effort                  string
 	temperature, topP, topK *float64
 	cacheMarkers            int
+	stopSequences           []string
+	outputSchema            string
+	options                 callOptions
+
+	// viaConverse marks a request whose refusals by the model Bedrock attributes to it.
+	viaConverse bool
+	countOnly   bool
 }
 
 type thinking struct {
@@ -59,6 +67,7 @@ func (c toolChoice) forced() bool { return c.kind == "any" || c.kind == "tool" }
 type tool struct {
 	name, schema string
 	deferred     bool
+	cacheTTL     string // of a cache marker after the tool
 	canonical    string // the definition, in a form that ignores key order and cache markers
 }
 
@@ -78,6 +87,9 @@ type block struct {
 	children   []block
 	mediaBytes int // length of the base64 data
 	cited      bool
+	citable    bool // a document with citations enabled
+	title      string
+	cacheTTL   string // of a cache marker after the block
 	canonical  string // whatever else identifies the block, ignoring key order and cache markers
 }
 
@@ -174,14 +186,19 @@ const (
 func (c *conversation) inputTokens() int64 {
 	tokens := countTokens(c.system)
 	for _, t := range c.tools {
-		if !t.deferred {
-			tokens += int64(len(t.canonical) / bytesPerToken)
-		}
+		tokens += t.tokens()
 	}
 	for _, m := range c.messages {
 		tokens += countTokens(m.blocks)
 	}
 	return tokens
+}
+
+func (t tool) tokens() int64 {
+	if t.deferred {
+		return 0
+	}
+	return int64(len(t.canonical) / bytesPerToken)
 }
 
 func countTokens(blocks []block) int64 {

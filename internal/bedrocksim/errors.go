@@ -28,6 +28,14 @@ func invalid(format string, args ...any) *apiError {
 	return &apiError{http.StatusBadRequest, "ValidationException", fmt.Sprintf(format, args...)}
 }
 
+// fromModel words a refusal as Converse does when it comes from the model and not from Bedrock's own checks.
+func fromModel(err *apiError) *apiError {
+	if err == nil {
+		return nil
+	}
+	return invalid("The model returned the following errors: %s", err.message)
+}
+
 func forbidden(name, message string) *apiError {
 	return &apiError{http.StatusForbidden, name, message}
 }

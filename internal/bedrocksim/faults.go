@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 )
@@ -19,7 +20,8 @@ const (
 	FaultEOF Fault = "eof"
 	// FaultException sends an internalServerException frame. A unary call gets a 500.
 	FaultException Fault = "exception"
-	// FaultErrorEvent sends a chunk that holds Anthropic's overloaded_error. A unary call gets a 503.
+	// FaultErrorEvent sends a chunk that holds Anthropic's overloaded_error, or on Converse a
+	// serviceUnavailableException frame. A unary call gets a 503.
 	FaultErrorEvent Fault = "errorevent"
 	// FaultStall goes silent until the caller hangs up. A unary call gets no headers.
 	FaultStall Fault = "stall"
@@ -98,10 +100,12 @@ type steering struct {
 	fault  Fault
 	deltas int
 	delay  time.Duration
+
+	redacted, guardrail bool
 }
 
 func parseSteering(prompt string) (steering, *apiError) {
-	var s steering
+	s := steering{redacted: strings.Contains(prompt, "SIM_redacted_END"), guardrail: strings.Contains(prompt, "SIM_guardrail_END")}
 	if m := faultWord.FindStringSubmatch(prompt); m != nil {
 		s.fault = Fault(m[1])
 	}

@@ -16,6 +16,11 @@ func chunkFrame(data []byte) []byte {
 	return frame("event", "chunk", payload)
 }
 
+// converseFrame wraps the members of one ConverseStream event, which carries its padding beside them.
+func converseFrame(name, members string) []byte {
+	return frame("event", name, fmt.Appendf(nil, `{%s,"p":"%s"}`, members, padding[:1+len(members)%len(padding)]))
+}
+
 func exceptionFrame(name string, err *apiError) []byte {
 	return frame("exception", name, errorBody(err))
 }

@@ -1,6 +1,9 @@
 package bedrocksim
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,9 +18,12 @@ const (
 
 // parseInvoke validates an InvokeModel body for a Claude model and makes it a conversation.
 func parseInvoke(m *model, doubtful bool, body []byte) (*conversation, *apiError) {
-	root := gjson.ParseBytes(body)
-	if !jsontext.Value(body).IsValid() || !root.IsObject() {
-		return nil, invalid("Malformed input request, please reformat your input and try again.")
+	root, err := parseObject(body)
+	if err != nil {
+		return nil, err
+	}
+	if m.has(notClaude) {
+		return nil, refuseNativeBody(root)
 	}
 	top := root.Map()
 	c := &conversation{target: target{model: m, doubtful: doubtful}}
@@ -26,9 +32,7 @@ func parseInvoke(m *model, doubtful bool, body []byte) (*conversation, *apiError
 	if version.Exists() && version.Str != versionBedrock && !c.strictVersion {
 		return nil, invalid("Invalid API version: %s", version.String())
 	}
-	for _, beta := range top["anthropic_beta"].Array() {
-		c.betas = append(c.betas, beta.String())
-	}
+	c.betas = stringsOf(top["anthropic_beta"])
 	if err := c.checkBetas(); err != nil {
 		return nil, err
 	}
@@ -44,6 +48,8 @@ func parseInvoke(m *model, doubtful bool, body []byte) (*conversation, *apiError
 
 func (c *conversation) readMessagesBody(top map[string]gjson.Result) {
 	c.maxTokens = top["max_tokens"].Int()
+	c.stopSequences = stringsOf(top["stop_sequences"])
+	c.outputSchema = top["output_config"].Get("format.schema").Raw
 	c.effort = top["output_config"].Get("effort").Str
 	c.temperature, c.topP, c.topK = optional(top["temperature"]), optional(top["top_p"]), optional(top["top_k"])
 	think, choice := top["thinking"], top["tool_choice"]
@@ -54,17 +60,29 @@ func (c *conversation) readMessagesBody(top map[string]gjson.Result) {
 		budget:     think.Get("budget_tokens").Int(),
 	}
 	c.choice = toolChoice{kind: choice.Get("type").Str, name: choice.Get("name").Str, single: choice.Get("disable_parallel_tool_use").Bool()}
-	c.countMarker(top)
 	c.system = c.readBlocks(top["system"])
 	for _, item := range top["tools"].Array() {
 		f := item.Map()
-		c.countMarker(f)
-		c.tools = append(c.tools, tool{name: f["name"].Str, schema: f["input_schema"].Raw, deferred: f["defer_loading"].Bool(), canonical: canonical(f)})
+		t := newTool(f)
+		t.cacheTTL = c.marker(f["cache_control"])
+		c.tools = append(c.tools, t)
 	}
 	for _, item := range top["messages"].Array() {
 		f := item.Map()
 		c.messages = append(c.messages, message{role: f["role"].Str, blocks: c.readBlocks(f["content"]), effort: f["output_config"].Get("effort").Str})
 	}
+	if ttl := c.marker(top["cache_control"]); ttl != "" && len(c.messages) > 0 {
+		markLast(c.messages[len(c.messages)-1].blocks, ttl)
+	}
+}
+
+// newTool leaves out of the tool's identity what only restates a default or concerns delivery.
+func newTool(f map[string]gjson.Result) tool {
+	meant := maps.Clone(f)
+	maps.DeleteFunc(meant, func(key string, v gjson.Result) bool {
+		return key == "eager_input_streaming" || key == "type" && v.Str == "custom" || v.Type == gjson.False || v.Raw == `""`
+	})
+	return tool{name: f["name"].Str, schema: f["input_schema"].Raw, deferred: f["defer_loading"].Bool(), canonical: canonical(meant)}
 }
 
 func (c *conversation) readBlocks(content gjson.Result) []block {
@@ -82,8 +100,7 @@ func (c *conversation) readBlocks(content gjson.Result) []block {
 }
 
 func (c *conversation) readBlock(f map[string]gjson.Result) block {
-	c.countMarker(f)
-	b := block{kind: f["type"].Str}
+	b := block{kind: f["type"].Str, cacheTTL: c.marker(f["cache_control"])}
 	switch b.kind {
 	case kindText:
 		b.text, b.cited = f["text"].Str, len(f["citations"].Array()) > 0
@@ -100,21 +117,63 @@ func (c *conversation) readBlock(f map[string]gjson.Result) block {
 		}
 	case kindReference:
 		b.name = f["tool_name"].Str
+	case kindImage, kindDocument:
+		source := f["source"]
+		b.describe(f["title"].Str, f["context"].Str, f["citations"])
+		if source.Get("type").Str == "base64" {
+			b.attach(source.Get("media_type").Str, source.Get("data").Str)
+		} else {
+			b.text, b.children = source.Get("data").Str, c.readBlocks(source.Get("content"))
+		}
+	case kindSearch:
+		b.describe(f["title"].Str, f["source"].Str, f["citations"])
+		b.children = c.readBlocks(f["content"])
 	default:
 		b.canonical = canonical(f)
-		if source := f["source"]; source.Get("type").Str == "base64" {
-			b.mediaBytes = len(source.Get("data").Str)
-		} else {
-			b.text = source.Get("data").Str
-		}
 	}
 	return b
 }
 
-func (c *conversation) countMarker(f map[string]gjson.Result) {
-	if f["cache_control"].IsObject() {
-		c.cacheMarkers++
+// describe records what the model is told about a document or search result.
+func (b *block) describe(title, context string, citations gjson.Result) {
+	b.title, b.citable = title, citations.Get("enabled").Bool()
+	b.canonical += fmt.Sprintf("%q %q %t", title, context, b.citable)
+}
+
+func (b *block) attach(mediaType, data string) {
+	b.mediaBytes = len(data)
+	b.canonical += fmt.Sprintf("%q %x", mediaType, digestOf(data))
+}
+
+// marker counts a cache marker and returns its TTL, which is empty when there is no marker.
+func (c *conversation) marker(value gjson.Result) string {
+	if !value.IsObject() {
+		return ""
 	}
+	c.cacheMarkers++
+	return cmp.Or(value.Get("ttl").Str, ttlShort)
+}
+
+func markLast(blocks []block, ttl string) {
+	if len(blocks) > 0 {
+		blocks[len(blocks)-1].cacheTTL = ttl
+	}
+}
+
+func parseObject(body []byte) (gjson.Result, *apiError) {
+	root := gjson.ParseBytes(body)
+	if !jsontext.Value(body).IsValid() || !root.IsObject() {
+		return root, invalid("Malformed input request, please reformat your input and try again.")
+	}
+	return root, nil
+}
+
+func stringsOf(list gjson.Result) []string {
+	var values []string
+	for _, item := range list.Array() {
+		values = append(values, item.String())
+	}
+	return values
 }
 
 func optional(number gjson.Result) *float64 {

@@ -6,38 +6,76 @@ import (
 	"strings"
 )
 
-// event is one event of a Messages stream.
-type event struct {
-	data []byte
-	// output marks a delta of text or tool input, which is where pacing and faults apply.
-	output bool
+func eventf(format string, args ...any) event {
+	return event{frame: chunkFrame(fmt.Appendf(nil, format, args...))}
 }
-
-func eventf(format string, args ...any) event { return event{data: fmt.Appendf(nil, format, args...)} }
 
 func renderMessage(r *reply) []byte {
 	var content []string
 	for _, b := range r.blocks {
-		content = append(content, renderBlock(b.block))
+		content = append(content, renderBlock(b))
 	}
-	return renderEnvelope(r, strings.Join(content, ","), encode(r.stopReason), r.outputTokens)
+	return renderEnvelope(r, strings.Join(content, ","), renderStop(r), r.usage.output, renderGuardrail(r))
 }
 
-func renderEnvelope(r *reply, content string, stopReason []byte, outputTokens int64) []byte {
-	return fmt.Appendf(nil, `{"model":%s,"id":"msg_bdrk_%s","type":"message","role":"assistant","content":[%s],`+
-		`"stop_reason":%s,"stop_sequence":null,"stop_details":null,"usage":{"input_tokens":%d,"cache_creation_input_tokens":0,"cache_read_input_tokens":0,`+
-		`"cache_creation":{"ephemeral_5m_input_tokens":0,"ephemeral_1h_input_tokens":0},"output_tokens":%d}}`,
-		encode(r.model), r.id, content, stopReason, r.inputTokens, outputTokens)
+func renderEnvelope(r *reply, content, stop string, outputTokens int64, extra string) []byte {
+	return fmt.Appendf(nil, `{"model":%s,"id":"msg_bdrk_%s","type":"message","role":"assistant","content":[%s],%s,`+
+		`"usage":{%s,"cache_creation":{"ephemeral_5m_input_tokens":%d,"ephemeral_1h_input_tokens":%d},"output_tokens":%d}%s}`,
+		encode(r.model), r.id, content, stop, renderInputUsage(r.usage), r.usage.writtenShort, r.usage.writtenLong, outputTokens, extra)
 }
 
-func renderBlock(b block) string {
-	switch b.kind {
-	case kindThinking:
+func renderInputUsage(u usage) string {
+	return fmt.Sprintf(`"input_tokens":%d,"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d`, u.input, u.written(), u.read)
+}
+
+func renderStop(r *reply) string {
+	reason := r.stopReason
+	if r.intervened() { // InvokeModel reports it beside the message
+		reason = stopEndTurn
+	}
+	return fmt.Sprintf(`"stop_reason":%s,"stop_sequence":%s,"stop_details":null`, encode(reason), stringOrNull(r.stopSequence))
+}
+
+func stringOrNull(text string) []byte {
+	if text == "" {
+		return []byte("null")
+	}
+	return encode(text)
+}
+
+// renderGuardrail gives the members that Bedrock appends to a message when a guardrail is attached.
+func renderGuardrail(r *reply) string {
+	options := r.request.options
+	if options.guardrail == "" {
+		return ""
+	}
+	members := `,"amazon-bedrock-guardrailAction":"NONE"`
+	if r.intervened() {
+		members = `,"amazon-bedrock-guardrailAction":"INTERVENED"`
+	}
+	if options.traced() {
+		members += `,"amazon-bedrock-trace":{"guardrail":{"input":` + renderAssessment(r) + `}}`
+	}
+	return members
+}
+
+func renderBlock(b replyBlock) string {
+	switch {
+	case b.kind == kindThinking:
 		return fmt.Sprintf(`{"type":"thinking","thinking":%s,"signature":%s}`, encode(b.text), encode(b.signature))
-	case kindToolUse:
+	case b.kind == kindRedacted:
+		return fmt.Sprintf(`{"type":"redacted_thinking","data":%s}`, encode(b.signature))
+	case b.kind == kindToolUse:
 		return fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":%s}`, encode(b.id), encode(b.name), b.input)
+	case b.quotation != nil:
+		return fmt.Sprintf(`{"type":"text","text":%s,"citations":[%s]}`, encode(b.text), renderCitation(b.quotation))
 	}
 	return fmt.Sprintf(`{"type":"text","text":%s}`, encode(b.text))
+}
+
+func renderCitation(q *quotation) string {
+	return fmt.Sprintf(`{"type":"char_location","cited_text":%s,"document_index":%d,"document_title":%s,"start_char_index":0,"end_char_index":%d}`,
+		encode(q.text), q.document, stringOrNull(q.title), q.end())
 }
 
 var deltaFormats = map[string]string{
@@ -46,10 +84,11 @@ var deltaFormats = map[string]string{
 	kindToolUse:  `{"type":"content_block_delta","index":%d,"delta":{"type":"input_json_delta","partial_json":%s}}`,
 }
 
-// renderEvents yields the stream up to message_stop, whose content depends on the route.
-func renderEvents(r *reply) iter.Seq[event] {
+func renderEvents(r *reply, elapsedMillis func() int64) iter.Seq[event] {
 	return func(yield func(event) bool) {
-		if !yield(eventf(`{"type":"message_start","message":%s}`, renderEnvelope(r, "", []byte("null"), 1))) {
+		firstByte := elapsedMillis()
+		const unstopped = `"stop_reason":null,"stop_sequence":null,"stop_details":null`
+		if !yield(eventf(`{"type":"message_start","message":%s}`, renderEnvelope(r, "", unstopped, min(1, r.usage.output), ""))) {
 			return
 		}
 		for i, b := range r.blocks {
@@ -57,15 +96,29 @@ func renderEvents(r *reply) iter.Seq[event] {
 				return
 			}
 		}
-		yield(eventf(`{"type":"message_delta","delta":{"stop_reason":%s,"stop_sequence":null,"stop_details":null},`+
-			`"usage":{"input_tokens":%d,"cache_creation_input_tokens":0,"cache_read_input_tokens":0,"output_tokens":%d}}`,
-			encode(r.stopReason), r.inputTokens, r.outputTokens))
+		u := r.usage
+		if !yield(eventf(`{"type":"message_delta","delta":{%s},"usage":{%s,"output_tokens":%d}}`, renderStop(r), renderInputUsage(u), u.output)) {
+			return
+		}
+		cached := ""
+		if r.request.cacheMarkers > 0 {
+			cached = fmt.Sprintf(`,"cacheReadInputTokenCount":%d,"cacheWriteInputTokenCount":%d`, u.read, u.written())
+		}
+		yield(eventf(`{"type":"message_stop","amazon-bedrock-invocationMetrics":`+
+			`{"inputTokenCount":%d,"outputTokenCount":%d,"invocationLatency":%d,"firstByteLatency":%d%s}%s}`,
+			u.input, u.output, elapsedMillis(), firstByte, cached, renderGuardrail(r)))
 	}
 }
 
 func yieldBlock(index int, b replyBlock, yield func(event) bool) bool {
-	empty := block{kind: b.kind, id: b.id, name: b.name, input: "{}"}
-	if !yield(eventf(`{"type":"content_block_start","index":%d,"content_block":%s}`, index, renderBlock(empty))) {
+	opening := replyBlock{block: block{kind: b.kind, id: b.id, name: b.name, input: "{}"}}
+	if b.kind == kindRedacted { // it has no deltas
+		opening = b
+	}
+	if !yield(eventf(`{"type":"content_block_start","index":%d,"content_block":%s}`, index, renderBlock(opening))) {
+		return false
+	}
+	if b.quotation != nil && !yield(eventf(`{"type":"content_block_delta","index":%d,"delta":{"type":"citations_delta","citation":%s}}`, index, renderCitation(b.quotation))) {
 		return false
 	}
 	for _, piece := range b.deltas {
@@ -75,7 +128,7 @@ func yieldBlock(index int, b replyBlock, yield func(event) bool) bool {
 			return false
 		}
 	}
-	if b.signature != "" && !yield(eventf(`{"type":"content_block_delta","index":%d,"delta":{"type":"signature_delta","signature":%s}}`, index, encode(b.signature))) {
+	if b.kind == kindThinking && !yield(eventf(`{"type":"content_block_delta","index":%d,"delta":{"type":"signature_delta","signature":%s}}`, index, encode(b.signature))) {
 		return false
 	}
 	return yield(eventf(`{"type":"content_block_stop","index":%d}`, index))

@@ -34,14 +34,14 @@ var (
 	searchResultBlock = variant(fields{"source": aString, "title": aString, "content": listOf(textBlock), "citations": citationsOn,
 		"cache_control": cacheControl}, "source", "title", "content")
 	resultContent = stringOr(listOf(union(fields{
-		kindText: textBlock, kindImage: imageBlock, kindDocument: documentBlock, "search_result": searchResultBlock,
+		kindText: textBlock, kindImage: imageBlock, kindDocument: documentBlock, kindSearch: searchResultBlock,
 		kindReference: when(withBeta(betaToolSearch), variant(fields{"tool_name": toolName, "cache_control": cacheControl}, "tool_name")),
 	})))
 	toolCall = variant(fields{"id": toolUseID, "name": aString, "input": anObject, "cache_control": cacheControl,
 		"caller": union(fields{"direct": variant(nil)})}, "id", "name", "input")
 
 	contentBlock = union(fields{
-		kindText: textBlock, kindImage: imageBlock, kindDocument: documentBlock, "search_result": searchResultBlock,
+		kindText: textBlock, kindImage: imageBlock, kindDocument: documentBlock, kindSearch: searchResultBlock,
 		kindThinking: variant(fields{"thinking": aString, "signature": aString}, "thinking", "signature"),
 		kindRedacted: variant(fields{"data": aString}, "data"),
 		kindToolUse:  toolCall,
@@ -99,34 +99,39 @@ var (
 	})
 	amount = variant(fields{"value": anInt}, "type")
 
+	choiceShape = union(fields{
+		"none": variant(nil),
+		"auto": variant(fields{"disable_parallel_tool_use": aBool}),
+		"any":  variant(fields{"disable_parallel_tool_use": aBool}),
+		"tool": variant(fields{"disable_parallel_tool_use": aBool, "name": aString}, "name"),
+	})
+	thinkingShape = union(fields{
+		thinkingEnabled:      variant(fields{"budget_tokens": allOf(anInt, atLeast(1024)), "display": nullable(displayShape), "block_binding": blockBinding}, "budget_tokens"),
+		thinkingAdaptive:     variant(fields{"display": nullable(displayShape), "block_binding": blockBinding}),
+		thinkingDisabled:     variant(nil),
+		thinkingBetweenTools: variant(nil),
+	})
+	outputConfigShape = object(fields{
+		"effort": when(func(t *target) bool { return !t.has(effortNeedsBeta) || t.hasBeta(betaEffort) }, effortLevel),
+		"format": when(schemasAllowed, nullable(union(fields{"json_schema": variant(fields{"schema": anObject}, "schema")}))),
+	})
+	metadataShape = object(fields{"user_id": nullable(aString)})
+
 	invokeBody = object(fields{
-		"anthropic_version": aString,
-		"anthropic_beta":    listOf(aString),
-		"messages":          listOf(messageShape),
-		"system":            stringOr(listOf(textBlock)),
-		"max_tokens":        allOf(anInt, atLeast(1)),
-		"stop_sequences":    listOf(aString),
-		"temperature":       fraction,
-		"top_p":             fraction,
-		"top_k":             allOf(anInt, atLeast(0)),
-		"metadata":          object(fields{"user_id": nullable(aString)}),
-		"tools":             listOf(allOf(anObject, toolShape)),
-		"tool_choice": union(fields{
-			"none": variant(nil),
-			"auto": variant(fields{"disable_parallel_tool_use": aBool}),
-			"any":  variant(fields{"disable_parallel_tool_use": aBool}),
-			"tool": variant(fields{"disable_parallel_tool_use": aBool, "name": aString}, "name"),
-		}),
-		"thinking": union(fields{
-			thinkingEnabled:      variant(fields{"budget_tokens": allOf(anInt, atLeast(1024)), "display": nullable(displayShape), "block_binding": blockBinding}, "budget_tokens"),
-			thinkingAdaptive:     variant(fields{"display": nullable(displayShape), "block_binding": blockBinding}),
-			thinkingDisabled:     variant(nil),
-			thinkingBetweenTools: variant(nil),
-		}),
-		"output_config": object(fields{
-			"effort": when(func(t *target) bool { return !t.has(effortNeedsBeta) || t.hasBeta(betaEffort) }, effortLevel),
-			"format": when(schemasAllowed, nullable(union(fields{"json_schema": variant(fields{"schema": anObject}, "schema")}))),
-		}),
+		"anthropic_version":  aString,
+		"anthropic_beta":     listOf(aString),
+		"messages":           listOf(messageShape),
+		"system":             stringOr(listOf(textBlock)),
+		"max_tokens":         allOf(anInt, atLeast(1)),
+		"stop_sequences":     listOf(aString),
+		"temperature":        fraction,
+		"top_p":              fraction,
+		"top_k":              allOf(anInt, atLeast(0)),
+		"metadata":           metadataShape,
+		"tools":              listOf(allOf(anObject, toolShape)),
+		"tool_choice":        choiceShape,
+		"thinking":           thinkingShape,
+		"output_config":      outputConfigShape,
 		"cache_control":      when(func(t *target) bool { return t.modern() || t.version == 46 && !t.doubtful }, cacheControl),
 		"context_management": when(withBeta(betaContext, betaAutoCompact), nullable(object(fields{"edits": listOf(contextEdit)}))),
 		"compaction":         when(withBeta(betaCompact), union(fields{"summarize": variant(fields{"instructions": nullable(aString)})})),

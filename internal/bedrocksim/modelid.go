@@ -40,9 +40,9 @@ func (s *Simulator) lookUp(id string) (*model, *apiError) {
 	case arn == nil && findModel(id) == nil:
 		return profileModel(id), nil
 	case arn == nil:
-		return nil, refuseBaseID(id)
+		return baseModel(id)
 	case arn[1] == "foundation-model":
-		return nil, refuseBaseID(arn[3])
+		return baseModel(arn[3])
 	case arn[2] == "inference-profile":
 		return profileModel(arn[3]), nil
 	}
@@ -51,16 +51,19 @@ func (s *Simulator) lookUp(id string) (*model, *apiError) {
 
 func profileModel(id string) *model {
 	prefix, base, _ := strings.Cut(id, ".")
-	if !slices.Contains(profilePrefixes, prefix) {
-		return nil
+	if m := findModel(base); m != nil && !m.has(noProfiles) && slices.Contains(profilePrefixes, prefix) {
+		return m
 	}
-	return findModel(base)
+	return nil
 }
 
-func refuseBaseID(id string) *apiError {
-	if m := findModel(id); m == nil || m.has(mantleOnly) {
-		return errInvalidModel
+func baseModel(id string) (*model, *apiError) {
+	switch m := findModel(id); {
+	case m == nil || m.has(mantleOnly):
+		return nil, errInvalidModel
+	case m.has(onDemand):
+		return m, nil
 	}
-	return invalid("Invocation of model ID %s with on-demand throughput isn't supported. "+
+	return nil, invalid("Invocation of model ID %s with on-demand throughput isn't supported. "+
 		"Retry your request with the ID or ARN of an inference profile that contains this model.", id)
 }

@@ -3,7 +3,7 @@ package bedrocksim
 import "strings"
 
 // trait is one way in which a model differs from others of its version.
-type trait uint32
+type trait uint64
 
 const (
 	takesBudget        trait = 1 << iota // thinking.type enabled
@@ -24,6 +24,17 @@ const (
 	bindsPrefix    // thinking blocks are valid only after the history that produced them
 	needsRetention
 	mantleOnly
+
+	// The other families.
+	notClaude
+	onDemand // served under its base id
+	noProfiles
+	embeds
+	lacksCaching
+	lacksResultStatus
+	lacksImages
+	lacksStopSequences
+	shortToolIDs // exactly nine letters or digits
 
 	// What sources disagree on. These count only under Options.Doubtful.
 	mayRefuseDisabled
@@ -51,7 +62,7 @@ var (
 )
 
 type model struct {
-	id        string // after "anthropic."
+	id        string // for Claude, what follows "anthropic."
 	version   int    // 47 is 4.7
 	context   int64
 	maxOutput int64
@@ -93,6 +104,9 @@ func findModel(baseID string) *model {
 		if "anthropic."+models[i].id == baseID {
 			return &models[i]
 		}
+	}
+	if f, ok := families[baseID]; ok {
+		return &model{id: baseID, context: f.context, maxOutput: f.maxOutput, traits: f.traits | notClaude}
 	}
 	return nil
 }

@@ -1,14 +1,28 @@
 package bedrocksim
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
 // rules judge a conversation whatever protocol it came in. The first refusal wins.
 var rules = []func(*conversation) *apiError{
-	checkThinkingType, checkEffort, checkLengths, checkSampling, checkTools,
+	checkThinkingType, checkEffort, checkOutputLimit, checkBudget, checkSampling, checkTools,
 	checkRoles, checkContent, checkPrefill, checkToolPairs, checkOpeningThought, checkWindow,
+}
+
+// judge applies the model's rules, and returns the seal for the next thinking block.
+func judge(c *conversation) (seal, *apiError) {
+	if c.has(notClaude) {
+		return conversationSeal(c), cmp.Or(checkToolPairs(c), checkWindow(c))
+	}
+	for _, rule := range rules {
+		if err := rule(c); err != nil {
+			return seal{}, err
+		}
+	}
+	return verifyThinking(c)
 }
 
 const useAdaptive = ` is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort" to control thinking behavior.`
@@ -46,11 +60,15 @@ func checkEffort(c *conversation) *apiError {
 	return nil
 }
 
-func checkLengths(c *conversation) *apiError {
+func checkOutputLimit(c *conversation) *apiError {
 	// The limits of the models before 4.5 are unconfirmed.
-	if c.maxTokens > c.maxOutput && (c.version >= 45 || c.doubtful) {
+	if c.maxTokens > c.maxOutput && (c.version >= 45 || c.doubtful || c.has(notClaude)) {
 		return invalid("The maximum tokens you requested exceeds the model limit of %d. Try again with a maximum tokens value that is lower than %[1]d.", c.maxOutput)
 	}
+	return nil
+}
+
+func checkBudget(c *conversation) *apiError {
 	interleaved := c.hasBeta(betaInterleaved) && !c.has(neverInterleaves)
 	if c.thinking.budget >= c.maxTokens && !interleaved {
 		return invalid("`max_tokens` must be greater than `thinking.budget_tokens`.")
@@ -111,11 +129,12 @@ func checkTools(c *conversation) *apiError {
 
 func checkWindow(c *conversation) *apiError {
 	switch tokens := c.inputTokens(); {
+	case c.countOnly:
 	case tokens > c.context && c.modern():
 		return invalid("prompt is too long: %d tokens > %d maximum", tokens, c.context)
 	case tokens > c.context:
 		return errOverflow
-	case tokens+c.maxTokens > c.context && c.version < 45:
+	case tokens+c.maxTokens > c.context && c.version < 45 && !c.has(notClaude):
 		return invalid("input length and `max_tokens` exceed context limit: %d + %d > %d, decrease input length or `max_tokens` and try again", tokens, c.maxTokens, c.context)
 	}
 	return nil

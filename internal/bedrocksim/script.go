@@ -6,85 +6,92 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 )
 
 const (
-	runesPerDelta = 64
 	maxQuoteRunes = 2000
-	maxInputDepth = 8
+	blockedText   = "Sorry, the model cannot answer this question."
 )
-
-// reply is the model's answer, before any protocol renders it.
-type reply struct {
-	steering
-	id, model, stopReason     string
-	blocks                    []replyBlock
-	inputTokens, outputTokens int64
-}
-
-// replyBlock adds the pieces in which a stream delivers the block's text or input.
-type replyBlock struct {
-	block
-	deltas []string
-}
 
 // script decides the reply. The same conversation always gets the same one.
 func script(c *conversation, next seal, steer steering) *reply {
-	r := &reply{steering: steer, id: fmt.Sprintf("%x", next.prefix[:10]), model: c.name(), stopReason: "end_turn", inputTokens: c.inputTokens()}
-	if c.thinks() {
-		r.add(thought(c, next))
+	r := &reply{steering: steer, id: fmt.Sprintf("%x", next.prefix[:10]), model: c.name(), stopReason: stopEndTurn, request: c, usage: usage{input: c.inputTokens()}}
+	if steer.guardrail && c.options.guardrail != "" {
+		r.stopReason, r.usage = stopGuardrail, usage{}
+		r.blocks = []replyBlock{{block: block{kind: kindText, text: blockedText}, deltas: []string{blockedText}}}
+		return r
 	}
-	results, prompt := c.results(), c.prompt()
+	for _, b := range thoughts(c, next, steer.redacted) {
+		r.add(replyBlock{block: b})
+	}
+	results, prompt, cited := c.results(), c.prompt(), firstCitation(c)
 	switch calls := chooseTools(c, prompt); {
 	case steer.deltas > 0:
 		r.addCounting(steer.deltas)
-	case len(results) > 0:
-		r.add(block{kind: kindText, text: quote(results)})
-	case len(calls) > 0:
-		r.stopReason = "tool_use"
+	case len(calls) > 0 && len(results) == 0:
+		r.stopReason = stopToolUse
 		for i, t := range calls {
-			input := sample(gjson.Parse(cmp.Or(t.schema, `{}`)), wordAfter(prompt, t.name), 0)
-			r.add(block{kind: kindToolUse, id: fmt.Sprintf("toolu_bdrk_%s%02d", r.id, i), name: t.name, input: string(input)})
+			input := sampleObject(t.schema, wordAfter(prompt, t.name))
+			r.add(replyBlock{block: block{kind: kindToolUse, id: callID(c, r.id, i), name: t.name, input: input}})
 		}
+	case c.outputSchema != "":
+		r.addText(sampleValue(c.outputSchema, "simulated"), nil)
+	case len(results) > 0:
+		r.addText(quote(results), nil)
+	case cited != nil:
+		r.addText(cited.text, cited)
 	default:
-		r.add(block{kind: kindText, text: fmt.Sprintf("Simulated reply (thinking=%s, effort=%s).", cmp.Or(c.thinking.kind, "none"), cmp.Or(c.currentEffort(), "none"))})
+		r.addText(fmt.Sprintf("Simulated reply (thinking=%s, effort=%s).", cmp.Or(c.thinking.kind, "none"), cmp.Or(c.currentEffort(), "none")), nil)
 	}
 	return r
 }
 
-func (r *reply) add(b block) {
-	var deltas []string
-	size := runesPerDelta
-	if b.kind == kindToolUse {
-		size = 8 // so that even a small input arrives as fragments that are not JSON alone
+func callID(c *conversation, replyID string, n int) string {
+	switch {
+	case c.has(shortToolIDs):
+		return fmt.Sprintf("%.6s%03x", replyID, n)
+	case c.viaConverse:
+		return fmt.Sprintf("tooluse_%s%02d", replyID, n)
 	}
-	for piece := range slices.Chunk([]rune(b.text+b.input), size) {
-		deltas = append(deltas, string(piece))
-	}
-	r.blocks = append(r.blocks, replyBlock{b, deltas})
-	r.outputTokens += countTokens([]block{b})
+	return fmt.Sprintf("toolu_bdrk_%s%02d", replyID, n)
 }
 
-func (r *reply) addCounting(n int) {
-	deltas := make([]string, n)
-	for i := range deltas {
-		deltas[i] = fmt.Sprintf("word%d ", i+1)
+func thoughts(c *conversation, next seal, redacted bool) []block {
+	var blocks []block
+	if c.thinks() {
+		b := block{kind: kindThinking}
+		if hidden := c.thinking.display == "omitted" || c.thinking.display == "" && c.modern(); !hidden {
+			b.text = "Simulated thinking about the request."
+		}
+		blocks = append(blocks, b)
 	}
-	r.blocks = append(r.blocks, replyBlock{block{kind: kindText, text: strings.Join(deltas, "")}, deltas})
-	r.outputTokens += int64(n)
+	if c.has(notClaude) {
+		return blocks
+	}
+	if redacted {
+		blocks = append(blocks, block{kind: kindRedacted})
+	}
+	for i := range blocks {
+		next.text = thoughtDigest(blocks[i])
+		blocks[i].signature = next.signature()
+		next.previous = digestOf(blocks[i].signature)
+	}
+	return blocks
 }
 
-func thought(c *conversation, next seal) block {
-	b := block{kind: kindThinking}
-	if hidden := c.thinking.display == "omitted" || c.thinking.display == "" && c.modern(); !hidden {
-		b.text = "Simulated thinking about the request."
+// firstCitation quotes the first sentence of the first text document that has citations enabled.
+func firstCitation(c *conversation) *quotation {
+	index := 0
+	for _, t := range c.turns() {
+		for _, document := range t.only(kindDocument) {
+			if document.citable && strings.TrimSpace(document.text) != "" {
+				sentence := strings.SplitAfterN(document.text, ".", 2)[0]
+				return &quotation{document: index, title: document.title, text: fmt.Sprintf("%.*s", maxQuoteRunes, sentence)}
+			}
+			index++
+		}
 	}
-	next.text = digestOf(b.text)
-	b.signature = next.signature()
-	return b
+	return nil
 }
 
 func quote(results []block) string {
@@ -121,30 +128,4 @@ func wordAfter(prompt, name string) string {
 		return strings.TrimRight(words[i+1], ".,;:!?")
 	}
 	return "simulated"
-}
-
-// sample makes a value that fits a JSON schema, with only its required properties and text in every string.
-func sample(schema gjson.Result, text string, depth int) jsontext.Value {
-	if first := schema.Get("enum.0"); first.Exists() && depth > 0 {
-		return jsontext.Value(first.Raw)
-	}
-	switch kind := cmp.Or(schema.Get("type.0").Str, schema.Get("type").Str); {
-	case depth > maxInputDepth:
-		return jsontext.Value("null")
-	case kind == "object" || depth == 0:
-		members, properties := map[string]jsontext.Value{}, schema.Get("properties").Map()
-		for _, name := range schema.Get("required").Array() {
-			if _, done := members[name.Str]; !done {
-				members[name.Str] = sample(properties[name.Str], text, depth+1)
-			}
-		}
-		return encode(members)
-	case kind == "array":
-		return encode([]jsontext.Value{sample(schema.Get("items"), text, depth+1)})
-	case kind == "integer" || kind == "number":
-		return jsontext.Value("1")
-	case kind == "boolean":
-		return jsontext.Value("true")
-	}
-	return encode(text)
 }

@@ -41,6 +41,19 @@ func openSeal(signature string) (seal, bool) {
 	return s, hmac.Equal([]byte(s.signature()), []byte(signature))
 }
 
+func thoughtDigest(b block) digest { return digestOf(b.kind + ":" + b.text) }
+
+// conversationSeal identifies the conversation of a model that signs nothing.
+func conversationSeal(c *conversation) seal {
+	history := newPrefix(c)
+	for _, m := range c.messages {
+		for _, b := range m.blocks {
+			history.add(m.role, b)
+		}
+	}
+	return seal{prefix: history.sum()}
+}
+
 // verifyThinking checks every replayed thinking block, and returns the seal for the next one, less its text.
 func verifyThinking(c *conversation) (seal, *apiError) {
 	history := newPrefix(c)
@@ -60,13 +73,15 @@ func verifyThinking(c *conversation) (seal, *apiError) {
 				continue
 			}
 			claimed, genuine := openSeal(b.signature)
-			edited := claimed.text != digestOf(b.text)
+			edited := claimed.text != thoughtDigest(b)
+			// A reply opens with its thinking block, then its redacted one.
+			moved := j > 0 && (j > 1 || b.kind != kindRedacted || m.blocks[0].kind != kindThinking)
 			// A history may lose its oldest thinking blocks, but none from the middle.
 			bound := claimed.prefix == here.prefix && (here.previous == digest{} || claimed.previous == here.previous)
 			switch {
-			case b.kind == kindRedacted: // never issued here, so never genuine
+			case b.kind == kindRedacted && (!genuine || edited):
 				return seal{}, invalid("messages.%d.content.%d: Invalid `data` in `redacted_thinking` block", i, j)
-			case genuine && i >= latestTurn && (edited || j > 0): // replies always open with their one thinking block
+			case genuine && i >= latestTurn && (edited || moved):
 				return seal{}, invalid("messages.%d.content.%d: `thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified. "+
 					"These blocks must remain as they were in the original response.", i, j)
 			case !genuine || edited:

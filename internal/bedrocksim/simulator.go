@@ -59,6 +59,7 @@ type Simulator struct {
 	mux     *http.ServeMux
 	journal journal
 	faults  faultQueue
+	cache   promptCache
 }
 
 // New returns a Simulator for the given account.
@@ -69,6 +70,9 @@ func New(options Options) *Simulator {
 
 	s.mux.Handle("POST /model/{id}/invoke", s.operation(s.invoke))
 	s.mux.Handle("POST /model/{id}/invoke-with-response-stream", s.operation(s.invokeStream))
+	s.mux.Handle("POST /model/{id}/converse", s.operation(s.converse))
+	s.mux.Handle("POST /model/{id}/converse-stream", s.operation(s.converseStream))
+	s.mux.Handle("POST /model/{id}/count-tokens", s.operation(s.countTokens))
 	s.mux.Handle("/", s.operation(func(*exchange) *apiError { return errUnknownOperation }))
 	s.mux.HandleFunc("GET /_sim/requests", s.serveRequests)
 	s.mux.HandleFunc("GET /_sim/stats", s.serveStats)
@@ -85,10 +89,11 @@ func (s *Simulator) Requests() []Request { return s.journal.list() }
 // Inject queues faults. Each of the next valid requests suffers one of them, in order.
 func (s *Simulator) Inject(faults ...Fault) { s.faults.push(faults) }
 
-// Reset forgets the recorded requests, their counts and the queued faults.
+// Reset forgets the recorded requests, their counts, the queued faults and the prompt cache.
 func (s *Simulator) Reset() {
 	s.journal.reset()
 	s.faults.reset()
+	s.cache.reset()
 }
 
 // operation wraps a Bedrock operation in what all share: the journal, the size limit and authentication.
@@ -115,24 +120,35 @@ func (s *Simulator) operation(serve func(*exchange) *apiError) http.Handler {
 
 // answer is the protocol-neutral middle of every operation.
 func (s *Simulator) answer(c *conversation) (*reply, *apiError) {
-	for _, rule := range rules {
-		if err := rule(c); err != nil {
-			return nil, err
-		}
+	next, err := judge(c)
+	if c.viaConverse {
+		err = fromModel(err)
 	}
-	next, err := verifyThinking(c)
 	if err != nil {
 		return nil, err
 	}
-	steer, err := parseSteering(c.prompt())
+	steer, err := s.steer(c.prompt())
 	if err != nil {
 		return nil, err
+	}
+	if c.countOnly {
+		return &reply{steering: steer, usage: usage{input: c.inputTokens()}}, nil
+	}
+	r := script(c, next, steer)
+	if !r.intervened() {
+		s.cache.account(c, &r.usage)
+	}
+	return r, nil
+}
+
+// steer reads the prompt's words and the queued faults, and refuses the request if they say so.
+func (s *Simulator) steer(prompt string) (steering, *apiError) {
+	steer, err := parseSteering(prompt)
+	if err != nil {
+		return steer, err
 	}
 	steer.fault = cmp.Or(s.faults.pop(), steer.fault)
-	if err := steer.fault.refusal(); err != nil {
-		return nil, err
-	}
-	return script(c, next, steer), nil
+	return steer, steer.fault.refusal()
 }
 
 func newRequestID() string {

@@ -1,0 +1,67 @@
+package bedrocksim
+
+import (
+	"iter"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// event is one frame of a stream.
+type event struct {
+	frame []byte
+	// output marks a delta of text or tool input, which is where pacing and faults apply.
+	output bool
+}
+
+// deliver sends a unary reply, at the pace and with the fault that the steering asks for.
+func (x *exchange) deliver(steer steering, render func() []byte) *apiError {
+	if !x.pause(time.Duration(steer.deltas) * steer.delay) {
+		return nil
+	}
+	switch steer.fault {
+	case FaultException:
+		return errInternal
+	case FaultErrorEvent:
+		return errUnavailable
+	case FaultStall:
+		x.stall()
+	case FaultCut:
+		body := render()
+		x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		x.begin(http.StatusOK, "application/json")
+		x.cut(body)
+	case FaultEOF:
+		body := render()
+		x.sendJSON(http.StatusOK, body[:len(body)/2])
+	default:
+		x.sendJSON(http.StatusOK, render())
+	}
+	return nil
+}
+
+// stream does the same for a streamed reply. overloaded is the protocol's frame for FaultErrorEvent.
+func (x *exchange) stream(steer steering, events iter.Seq[event], overloaded []byte) {
+	x.journal.addOpenStreams(1)
+	defer x.journal.addOpenStreams(-1)
+	x.begin(http.StatusOK, "application/vnd.amazon.eventstream")
+	for e := range events {
+		if e.output && !x.pause(steer.delay) || !x.send(e.frame) {
+			return
+		}
+		if !e.output || steer.fault == "" {
+			continue
+		}
+		switch steer.fault {
+		case FaultCut:
+			x.cut(e.frame)
+		case FaultException:
+			x.send(exceptionFrame("internalServerException", errInternal))
+		case FaultErrorEvent:
+			x.send(overloaded)
+		case FaultStall:
+			x.stall()
+		}
+		return // which is all that FaultEOF needs
+	}
+}
