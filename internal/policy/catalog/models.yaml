@@ -39,6 +39,8 @@
   effortLevels: [low, medium, high]
 - models: ["amazon.titan-embed-*", "amazon.titan-image-*", "amazon.nova-canvas*", "cohere.embed-*", "cohere.rerank-*", "stability.*"]
   protocols: [InvokeModel]
+- models: ["meta.llama*", "mistral.mistral-large-2407*"]
+  effortLevels: []
 - models: ["mistral.*"]
   toolIDs: NineCharacters
 - models: ["openai.gpt-oss-*"]

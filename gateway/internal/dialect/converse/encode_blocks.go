@@ -130,6 +130,11 @@ func (e *encoder) thinking(block j.Value) j.Value {
 		e.Changes.Add(hub.RuleDropped, "blank_thinking", e.cause)
 		return j.Value{}
 	}
+	// A signature marks the block as Claude's, and other families refuse the field.
+	if !e.claude && signature.Exists() && e.Translation != nil {
+		e.Changes.Lose(hub.RuleDropped, "thinking_block", e.To.Source())
+		return j.Value{}
+	}
 	return e.reasoning(j.Field("reasoningText", j.Object(j.Field("text", text), j.Field("signature", signature))))
 }
 
