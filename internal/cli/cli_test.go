@@ -81,6 +81,13 @@ var _ = Describe("outcrop", func() {
 		Entry(nil, "serve -f a --snapshot-configmap a/b", "not both"),
 		Entry(nil, "serve --snapshot-configmap main", "NAMESPACE/NAME"),
 		Entry(nil, "serve --snapshot-file a", "needs --snapshot-configmap"),
+		Entry(nil, "render -f a", "the last argument"),
+		Entry(nil, "render request.json", "with -f"),
+		Entry(nil, "render -f absent.yaml -", "absent.yaml: no such file"),
+		Entry(nil, "render -f a absent.json", "absent.json: no such file"),
+		Entry(nil, "render -f a -H nocolon -", "Name: value"),
+		Entry(nil, "render -f a --path v1/messages -", "--path"),
+		Entry(nil, "render -f a --path /model/%zz/invoke -", "--path"),
 	)
 })
 

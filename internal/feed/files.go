@@ -44,7 +44,7 @@ func (f Files) Start(ctx context.Context, sink Sink) error {
 func (f Files) boot(watcher *watcher, out *changes) error {
 	// Watching comes before reading, so that no edit falls between the two.
 	watchErr := watcher.aim(f.Paths)
-	snapshot, refusals, err := f.compile()
+	snapshot, refusals, err := f.Compile()
 	switch {
 	case err != nil:
 		return err
@@ -63,7 +63,7 @@ func (f Files) follow(ctx context.Context, watcher *watcher, out *changes) {
 		if err := watcher.aim(f.Paths); err != nil {
 			f.Logger.Warn("some policy edits may go unnoticed", "error", err)
 		}
-		snapshot, refusals, err := f.compile()
+		snapshot, refusals, err := f.Compile()
 		if err != nil {
 			out.reject(err)
 			continue
@@ -78,8 +78,9 @@ func (f Files) follow(ctx context.Context, watcher *watcher, out *changes) {
 	}
 }
 
-// compile returns the chosen gateway's snapshot, and the objects that the compiler refused on the way.
-func (f Files) compile() (snapshot []byte, refusals manifest.Problems, err error) {
+// Compile reads the files once. It returns the chosen gateway's snapshot, and the objects that the compiler refused
+// on the way.
+func (f Files) Compile() (snapshot []byte, refusals manifest.Problems, err error) {
 	set, err := manifest.Load(f.Paths...)
 	if err != nil {
 		return nil, nil, err
