@@ -9,6 +9,7 @@
 #   helm            bin/helm
 #   golangci-lint   bin/golangci-lint
 #   claude-code     bin/claude-code/ (needs npm)
+#   aws-sdk-js      bin/aws-sdk-js/, the Bedrock client of the AWS SDK for JavaScript (needs npm)
 set -euo pipefail
 
 KUBERNETES=1.34.3
@@ -17,6 +18,7 @@ HELM=4.2.0
 GOLANGCI_LINT=2.12.2
 SETUP_ENVTEST=v0.25.3
 CLAUDE_CODE=2.0.77
+AWS_SDK_JS=3.1197.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BIN=$ROOT/bin
@@ -32,7 +34,7 @@ ensure() {
   shift 2
   if [[ -e $file && -f $stamp && $(<"$stamp") == "$pin" ]]; then return; fi
   echo "tools: installing ${file#"$ROOT"/}" >&2
-  rm -f "$stamp" "$file"
+  rm -rf "$stamp" "$file"
   "$@" >&2
   [[ -e $file ]] || die "$file is missing after its install"
   echo "$pin" >"$stamp"
@@ -97,13 +99,15 @@ node() {
   ensure "$BIN/k8s/coredns" "$COREDNS" from_conda "coredns=$COREDNS" "$BIN/k8s" coredns
 }
 
-claude_code() {
-  have npm || die "Claude Code comes from npm: install Node.js 18 or later"
-  npm install --prefix "$BIN/claude-code" --no-package-lock --no-audit --no-fund --ignore-scripts \
-    --omit=optional --save-exact "@anthropic-ai/claude-code@$CLAUDE_CODE"
+# from_npm DIR PACKAGE@VERSION
+from_npm() {
+  have npm || die "$2 comes from npm: install Node.js 20 or later"
+  # npm would not notice that a package it has recorded lacks a file.
+  rm -rf "${BIN:?}/$1"
+  npm install --prefix "$BIN/$1" --no-package-lock --no-audit --no-fund --ignore-scripts --omit=optional --save-exact "$2"
 }
 
-(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code ..."
+(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code|aws-sdk-js ..."
 mkdir -p "$BIN/k8s" "$BIN/.pins"
 for tool; do
   case $tool in
@@ -118,7 +122,14 @@ for tool; do
     ensure "$BIN/golangci-lint" "$GOLANGCI_LINT" conda_or_go golangci-lint "golangci-lint=$GOLANGCI_LINT" \
       "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT"
     ;;
-  claude-code) ensure "$BIN/claude-code/node_modules/@anthropic-ai/claude-code/cli.js" "$CLAUDE_CODE" claude_code ;;
+  claude-code)
+    ensure "$BIN/claude-code/node_modules/@anthropic-ai/claude-code/cli.js" "$CLAUDE_CODE" \
+      from_npm claude-code "@anthropic-ai/claude-code@$CLAUDE_CODE"
+    ;;
+  aws-sdk-js)
+    ensure "$BIN/aws-sdk-js/node_modules/@aws-sdk/client-bedrock-runtime" "$AWS_SDK_JS" \
+      from_npm aws-sdk-js "@aws-sdk/client-bedrock-runtime@$AWS_SDK_JS"
+    ;;
   *) die "unknown tool '$tool'" ;;
   esac
 done
