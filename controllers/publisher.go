@@ -104,7 +104,8 @@ func (p *publisher) Reconcile(ctx context.Context, name types.NamespacedName) (r
 	compiled := policy.Compile(objects, policy.Options{AllowedEndpoints: p.options.AllowedEndpoints})
 	next := &publication{verdicts: compiled.Verdicts, revisions: revisions, changed: previous.changed}
 	if snapshot := compiled.Snapshots[name]; snapshot != nil {
-		err = p.publish(ctx, &objects.Gateways[0], snapshot, next)
+		// The children point into the gateway, and applying one decodes the answer over it.
+		err = p.publish(ctx, objects.Gateways[0].DeepCopy(), snapshot, next)
 	}
 	if apierrors.IsConflict(err) {
 		// The cache was behind, which is nothing to put in a status.
