@@ -21,7 +21,8 @@ func newSimulateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate",
 		Short: "Run a strict local Bedrock, for trying Outcrop without an AWS account",
-		Long: `Run a strict local Bedrock that serves InvokeModel and InvokeModelWithResponseStream for Claude.
+		Long: `Run a strict local Bedrock that serves InvokeModel, Converse, their streams and CountTokens for Claude;
+Converse for Nova, Llama, Mistral and gpt-oss; and InvokeModel for Titan text embeddings.
 
 It verifies SigV4, refuses what Bedrock refuses, and answers with scripted text, signed thinking
 blocks and calls to the tools that the prompt names. A word in the prompt steers it:
@@ -29,9 +30,12 @@ blocks and calls to the tools that the prompt names. A word in the prompt steers
   SIM_deltas_200_delayms_50_END   stream 200 deltas, 50 ms apart
   SIM_fault_NAME_END              fail: cut, eof, exception, errorevent, stall,
                                   throttle, unavailable, internal, denied or overflow
+  SIM_guardrail_END               make the request's guardrail, if it has one, intervene
+  SIM_redacted_END                add a redacted thinking block to Claude's reply
 
-GET /_sim/requests and GET /_sim/stats show what it received, and POST /_sim/reset clears them.
-These routes are unsigned, so anyone who can reach the simulator can read its prompts.`,
+GET /_sim/requests and GET /_sim/stats show what it received, and POST /_sim/reset clears them
+and the prompt cache. These routes are unsigned, so anyone who can reach the simulator
+can read its prompts.`,
 		Example: `  # Listen on 127.0.0.1:9400 and accept the default key pair.
   outcrop simulate
 
