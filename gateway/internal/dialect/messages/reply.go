@@ -1,6 +1,8 @@
 package messages
 
 import (
+	"net/http"
+
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -8,6 +10,8 @@ import (
 // reader gathers a stream's ending, which is spread over its first event and its last two.
 type reader struct {
 	ending j.Value
+	// unfinished counts the blocks that have started and not stopped.
+	unfinished int
 }
 
 func (*reader) ReadReply(body j.Value) (j.Value, error) {
@@ -22,7 +26,10 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	if err != nil {
 		return err
 	}
-	// A guardrail's verdict may come on any event.
+	// A guardrail's verdict may come on any event, and a later one does not undo an intervention.
+	if r.ending.Get(hub.FieldGuardrailAction).Text() == "INTERVENED" {
+		event = event.Delete(hub.FieldGuardrailAction)
+	}
 	for _, name := range [...]string{hub.FieldGuardrailAction, hub.FieldTrace} {
 		if value := event.Get(name); value.Present() {
 			r.ending = r.ending.Set(name, value)
@@ -34,15 +41,21 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 		r.ending = r.ending.Set("usage", event.Get("message", "usage"))
 		return emit(hub.Event{Kind: hub.Start, Value: event.Get("message")})
 	case "content_block_start":
+		r.unfinished++
 		return emit(hub.Event{Kind: hub.BlockStart, Index: index, Value: event.Get("content_block")})
 	case "content_block_delta":
 		return emit(hub.Event{Kind: hub.Delta, Index: index, Value: event.Get("delta")})
 	case "content_block_stop":
+		r.unfinished--
 		return emit(hub.Event{Kind: hub.BlockStop, Index: index})
 	case "message_delta":
 		usage := overlay(r.ending.Get("usage"), event.Get("usage"))
 		r.ending = overlay(overlay(r.ending, event.Delete("type", "delta")), event.Get("delta")).Set("usage", usage)
 	case "message_stop":
+		// A refusal may break off anywhere, and is not passed off as a whole answer.
+		if reason := hub.StopReason(r.ending); reason == "" || r.unfinished != 0 && reason != "refusal" {
+			return hub.Errorf(http.StatusBadGateway, "Bedrock's stream is broken: it lacks the end of a content block or the stop reason.")
+		}
 		return emit(hub.Event{Kind: hub.Finish, Value: r.ending})
 	}
 	return nil

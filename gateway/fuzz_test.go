@@ -1,0 +1,108 @@
+package gateway_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var (
+	fuzzProtocols = []string{"InvokeModel", "Converse"}
+	fuzzAPIs      = []string{"messages", "invoke", "converse"}
+	fuzzPaths     = []string{messagesPath, messagesPath + "/count_tokens"}
+)
+
+// FuzzRequest sends one body to every route, for each protocol.
+func FuzzRequest(f *testing.F) {
+	for seed := range 8 {
+		body := genJSON(newGenerator(seed).request(offlineClaude))
+		converse := offlineMust(offlineRender("Converse", messagesPath, body)).Body
+		f.Add(offlineClaude, body)
+		f.Add(offlineClaude, string(converse))
+		f.Add("amazon.nova-2-lite-v1:0", string(converse))
+		f.Add(offlineClaude, `{"input":{"converse":`+string(converse)+`}}`)
+		f.Add(offlineClaude, genJSON(genObject{"input": genObject{"invokeModel": genObject{"body": []byte(body)}}}))
+	}
+	f.Add("mistral.mistral-large-2407-v1:0", ask("mistral.mistral-large-2407-v1:0", "Hi", legacyThinking))
+	f.Add("arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/x", `{"messages":[null,{"content":[7,{"toolUse":[]}]}],"system":{}}`)
+	f.Fuzz(func(t *testing.T, model, body string) {
+		paths := slices.Clone(fuzzPaths)
+		for _, operation := range []string{"invoke", "invoke-with-response-stream", "converse", "converse-stream", "count-tokens"} {
+			paths = append(paths, "/model/"+url.PathEscape(model)+"/"+operation)
+		}
+		for _, path := range paths {
+			for _, protocol := range fuzzProtocols {
+				rendering, err := offlineRender(protocol, path, body)
+				if err != nil {
+					continue
+				}
+				// A body in a model's own format is passed on unread.
+				if opaque := strings.Contains(path, "/invoke") && string(rendering.Body) == body; !opaque && !json.Valid(rendering.Body) {
+					t.Fatalf("%s on %s gave %q", path, protocol, rendering.Body)
+				}
+				if to, err := url.Parse(rendering.URL); err != nil || to.RawQuery+to.Fragment != "" || strings.Count(to.EscapedPath(), "/") != 3 {
+					t.Fatalf("%s on %s goes to %q", path, protocol, rendering.URL)
+				}
+			}
+		}
+	})
+}
+
+// FuzzReply gives one whole reply to every kind of caller, from each protocol.
+func FuzzReply(f *testing.F) {
+	for seed := range 16 {
+		g := newGenerator(seed)
+		f.Add(g.wire(fuzzProtocols[seed%2], g.reply()).Whole)
+	}
+	f.Add(`{"content":[null,{"type":"tool_use"}],"output":{"message":{"content":[{"toolUse":1},{}]}},"usage":[]}`)
+	f.Fuzz(func(t *testing.T, reply string) {
+		for _, api := range fuzzAPIs {
+			for _, protocol := range fuzzProtocols {
+				if got := offlineRelay(api, protocol, false, strings.NewReader(reply)).Body.Bytes(); !json.Valid(got) {
+					t.Fatalf("%s from %s gave %q", api, protocol, got)
+				}
+			}
+		}
+	})
+}
+
+// FuzzReplyFrames does so for a stream, written as a line of "name data" for each event, since checksums would stop
+// a mutation of its bytes.
+func FuzzReplyFrames(f *testing.F) {
+	for seed := range 16 {
+		g := newGenerator(seed)
+		var lines []string
+		for _, frame := range g.wire(fuzzProtocols[seed%2], g.reply()).Frames {
+			lines = append(lines, frame.Name+" "+frame.Data)
+		}
+		f.Add(strings.Join(lines, "\n"))
+		slices.Reverse(lines)
+		f.Add(strings.Join(lines, "\n"))
+	}
+	f.Fuzz(func(t *testing.T, script string) {
+		var frames []genFrame
+		for line := range strings.SplitSeq(script, "\n") {
+			name, data, _ := strings.Cut(line, " ")
+			frames = append(frames, genFrame{name[:min(len(name), 100)], data})
+		}
+		// Within one dialect the frames are not parsed, so only translations promise valid JSON.
+		for _, api := range fuzzAPIs {
+			for _, protocol := range fuzzProtocols {
+				stream, _ := genStream(protocol, frames)
+				got := offlineRelay(api, protocol, true, bytes.NewReader(stream))
+				if got.Code != http.StatusOK || (api == "converse") == (protocol == "Converse") {
+					continue
+				}
+				for _, frame := range gistFrames(got.Body.Bytes()) {
+					if !json.Valid([]byte(frame.Data)) {
+						t.Fatalf("%s from %s gave %q", api, protocol, frame)
+					}
+				}
+			}
+		}
+	})
+}

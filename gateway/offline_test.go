@@ -1,0 +1,91 @@
+package gateway_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/outcrop-dev/outcrop/gateway"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
+	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	"github.com/outcrop-dev/outcrop/internal/manifest"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// These helpers run the gateway's code without sockets, for tests that need thousands of requests.
+
+const offlineClaude = "claude-sonnet-4-5"
+
+func offlineMust[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// offlinePolicy serves every name, with Claude on one protocol.
+type offlinePolicy struct {
+	dryRun *gateway.DryRun
+	table  *policy.Table
+}
+
+var offlinePolicies = sync.OnceValue(func() map[string]offlinePolicy {
+	policies := map[string]offlinePolicy{}
+	for _, protocol := range []string{"InvokeModel", "Converse"} {
+		text := "apiVersion: outcrop.dev/v1alpha1\nkind: ModelGateway\nmetadata: {name: main}\nspec: {region: us-east-1, claudeProtocol: " +
+			protocol + "}\n---\n" + gatewaytest.Route("all", `models: ["*"], targets: [{inferenceProfile: us}]`)
+		set := offlineMust(manifest.Read("policy.yaml", strings.NewReader(text)))
+		snapshot := offlineMust(policy.Compile(set.Objects, policy.Options{}).Snapshots[types.NamespacedName{Namespace: "default", Name: "main"}].Encode())
+		policies[protocol] = offlinePolicy{offlineMust(gateway.NewDryRun(snapshot)), offlineMust(policy.Open(snapshot))}
+	}
+	return policies
+})
+
+func offlineRender(protocol, path, body string) (*gateway.Rendering, error) {
+	return offlinePolicies()[protocol].dryRun.Render(httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
+}
+
+// offlineRelay gives a caller of the API "messages", "invoke" or "converse" the bytes of an upstream's 200.
+func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httptest.ResponseRecorder {
+	path, body := "/model/"+offlineClaude+"/"+api, `{"messages":[{"role":"user","content":[{"text":"Hi"}]}]}`
+	switch {
+	case api == "messages" && stream:
+		path, body = messagesPath, ask(offlineClaude, "Hi", streamed)
+	case api == "messages":
+		path, body = messagesPath, ask(offlineClaude, "Hi", "")
+	case api == "invoke":
+		if body = ask(offlineClaude, "Hi", ""); stream {
+			path += "-with-response-stream"
+		}
+	case stream:
+		path += "-stream"
+	}
+	request := offlineMust(http.NewRequest(http.MethodPost, path, nil))
+	route, table := offlineMust(ingress.Match(request)), offlinePolicies()[protocol].table
+	call := offlineMust(route.Call(request.Header, []byte(body)))
+	planned := offlineMust((&plan.Planner{Table: table, Route: table.Route(call.Model), Call: call}).First())
+
+	recorder := httptest.NewRecorder()
+	answer := &relay.Relay{Caller: recorder, Envelope: route.Envelope}
+	carry := answer.Unary
+	if stream {
+		carry = answer.Stream
+	}
+	if err := carry(context.Background(), &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(upstream)}, planned); err != nil {
+		failure, ok := errors.AsType[*hub.Error](err)
+		if !ok {
+			panic(err)
+		}
+		answer.Fail(failure)
+	}
+	return recorder
+}
