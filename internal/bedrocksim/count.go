@@ -13,8 +13,8 @@ var countBody = object(fields{"input": member(fields{
 // countTokens serves CountTokens, which knows only the base ids of Claude models before 4.7.
 func (s *Simulator) countTokens(x *exchange) *apiError {
 	id := x.r.PathValue("id")
-	m := findModel(id)
-	if m == nil && profileModel(id) == nil && !arnPattern.MatchString(id) {
+	m := s.options.findModel(id)
+	if m == nil && s.profileModel(id) == nil && !arnPattern.MatchString(id) {
 		return errInvalidModel
 	}
 	if m == nil || m.modern() || m.has(notClaude) {

@@ -33,32 +33,32 @@ func (s *Simulator) resolveModel(id string) (*model, *apiError) {
 
 func (s *Simulator) lookUp(id string) (*model, *apiError) {
 	if base, ok := s.options.Profiles[id]; ok {
-		return findModel(base), nil
+		return s.options.findModel(base), nil
 	}
 	arn := arnPattern.FindStringSubmatch(id)
 	switch {
-	case arn == nil && findModel(id) == nil:
-		return profileModel(id), nil
+	case arn == nil && s.options.findModel(id) == nil:
+		return s.profileModel(id), nil
 	case arn == nil:
-		return baseModel(id)
+		return s.baseModel(id)
 	case arn[1] == "foundation-model":
-		return baseModel(arn[3])
+		return s.baseModel(arn[3])
 	case arn[2] == "inference-profile":
-		return profileModel(arn[3]), nil
+		return s.profileModel(arn[3]), nil
 	}
 	return nil, &apiError{http.StatusNotFound, "ResourceNotFoundException", "Could not resolve the foundation model from the provided model identifier."}
 }
 
-func profileModel(id string) *model {
+func (s *Simulator) profileModel(id string) *model {
 	prefix, base, _ := strings.Cut(id, ".")
-	if m := findModel(base); m != nil && !m.has(noProfiles) && slices.Contains(profilePrefixes, prefix) {
+	if m := s.options.findModel(base); m != nil && !m.has(noProfiles) && slices.Contains(profilePrefixes, prefix) {
 		return m
 	}
 	return nil
 }
 
-func baseModel(id string) (*model, *apiError) {
-	switch m := findModel(id); {
+func (s *Simulator) baseModel(id string) (*model, *apiError) {
+	switch m := s.options.findModel(id); {
 	case m == nil || m.has(mantleOnly):
 		return nil, errInvalidModel
 	case m.has(onDemand):

@@ -99,7 +99,22 @@ var models = []model{
 	{"claude-sonnet-4-20250514-v1:0", 40, 200_000, 64_000, nil, budgeted | mayRefuseSchemas},
 }
 
-func findModel(baseID string) *model {
+// findModel also knows the account's own models, each under its own name.
+func (o Options) findModel(baseID string) *model {
+	like, added := o.Models[baseID]
+	if !added {
+		return builtInModel(baseID)
+	}
+	m := builtInModel(like)
+	if m == nil {
+		return nil
+	}
+	twin := *m
+	twin.id = strings.TrimPrefix(baseID, "anthropic.")
+	return &twin
+}
+
+func builtInModel(baseID string) *model {
 	for i := range models {
 		if "anthropic."+models[i].id == baseID {
 			return &models[i]

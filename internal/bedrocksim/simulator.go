@@ -13,6 +13,8 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
+	"strings"
 )
 
 // The key pair that a Simulator accepts unless Options names another.
@@ -33,19 +35,29 @@ type Options struct {
 	SessionTokens map[string]string
 	// Profiles maps opaque ARNs to base model ids, such as anthropic.claude-opus-4-7.
 	Profiles map[string]string
+	// Models maps a base model id, new or known, to the known one that it behaves like.
+	Models map[string]string
 	// DefaultRetention leaves the account in the data retention mode that some models refuse.
 	DefaultRetention bool
 	// Doubtful also enforces the rules that are unconfirmed or on which sources disagree.
 	Doubtful bool
 }
 
-// Validate reports a profile that could never serve a request.
+// Validate reports a model or profile that could never serve a request.
 func (o Options) Validate() error {
+	for id, like := range o.Models {
+		if prefix, name, _ := strings.Cut(id, "."); prefix == "" || name == "" || slices.Contains(profilePrefixes, prefix) || arnPattern.MatchString(id) {
+			return fmt.Errorf("model %q is not a base model id, such as anthropic.claude-opus-6", id)
+		}
+		if builtInModel(like) == nil {
+			return fmt.Errorf("model %q: %q is not a known base model id, such as anthropic.claude-opus-4-7", id, like)
+		}
+	}
 	for arn, base := range o.Profiles {
 		if !arnPattern.MatchString(arn) {
 			return fmt.Errorf("profile %q is not a Bedrock ARN", arn)
 		}
-		if findModel(base) == nil {
+		if o.findModel(base) == nil {
 			return fmt.Errorf("profile %q: %q is not a known base model id, such as anthropic.claude-opus-4-7", arn, base)
 		}
 	}

@@ -42,6 +42,9 @@ can read its prompts.`,
   # Serve an application inference profile.
   outcrop simulate --profile arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/team=anthropic.claude-opus-4-7
 
+  # Serve a model that Outcrop has never heard of.
+  outcrop simulate --model anthropic.claude-opus-6=anthropic.claude-opus-5-6
+
   # See what reached it.
   curl http://127.0.0.1:9400/_sim/requests`,
 		Args: cobra.NoArgs,
@@ -52,6 +55,7 @@ can read its prompts.`,
 	flags.StringVar(&options.AccessKeyID, "access-key-id", bedrocksim.AccessKeyID, "access key id that requests must be signed with")
 	flags.StringVar(&options.SecretAccessKey, "secret-access-key", bedrocksim.SecretAccessKey, "secret of that access key")
 	flags.StringToStringVar(&options.Profiles, "profile", nil, "serve an opaque ARN with a base model, as `ARN=MODEL` (repeatable)")
+	flags.StringToStringVar(&options.Models, "model", nil, "serve a base model id that behaves like a known one, as `NEW=KNOWN` (repeatable)")
 	flags.BoolVar(&options.Doubtful, "doubtful", false, "also enforce rules that are unconfirmed or on which sources disagree")
 	return cmd
 }
