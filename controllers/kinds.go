@@ -13,8 +13,8 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways;modelroutes;thinkingpolicies;clientkeys,verbs=get;list;watch
-// +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways/status;modelroutes/status;thinkingpolicies/status;clientkeys/status,verbs=update
+// +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways;modelroutes;thinkingpolicies;modelprofiles;clientkeys,verbs=get;list;watch
+// +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways/status;modelroutes/status;thinkingpolicies/status;modelprofiles/status;clientkeys/status,verbs=update
 
 const gatewayKind = "ModelGateway"
 
@@ -33,6 +33,11 @@ var kinds = []kind{
 	kindOf("ThinkingPolicy", &v1alpha1.ThinkingPolicyList{},
 		func(in *policy.Objects) *[]v1alpha1.ThinkingPolicy { return &in.ThinkingPolicies },
 		func(o *v1alpha1.ThinkingPolicy) (v1alpha1.GatewayReference, *v1alpha1.Status) {
+			return o.Spec.GatewayRef, &o.Status
+		}),
+	kindOf("ModelProfile", &v1alpha1.ModelProfileList{},
+		func(in *policy.Objects) *[]v1alpha1.ModelProfile { return &in.Profiles },
+		func(o *v1alpha1.ModelProfile) (v1alpha1.GatewayReference, *v1alpha1.Status) {
 			return o.Spec.GatewayRef, &o.Status
 		}),
 	kindOf("ClientKey", &v1alpha1.ClientKeyList{},

@@ -21,6 +21,11 @@ type ModelFacts struct {
 	// +optional
 	TokenCounter string `json:"tokenCounter,omitempty"`
 
+	// MessagesVersion is the newest version of the Messages API that the model takes.
+	// +kubebuilder:validation:Enum="2023-06-01";"2026-10-21"
+	// +optional
+	MessagesVersion string `json:"messagesVersion,omitempty"`
+
 	// MaxOutputTokens is the largest max_tokens. A larger one is lowered to it.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
@@ -44,6 +49,10 @@ type ModelFacts struct {
 	// +optional
 	Sampling string `json:"sampling,omitempty"`
 
+	// SystemMessages says whether the model takes messages with the role system. If not, they become user text.
+	// +optional
+	SystemMessages Support `json:"systemMessages,omitempty"`
+
 	// StopSequences says whether the model takes them.
 	// +optional
 	StopSequences Support `json:"stopSequences,omitempty"`
@@ -60,6 +69,50 @@ type ModelFacts struct {
 	// +kubebuilder:validation:Enum=Any;NineCharacters
 	// +optional
 	ToolIDs string `json:"toolIDs,omitempty"`
+
+	// Fields are protocol fields by their path in a Messages request. A Refused one is removed; an Accepted one is
+	// sent even without its beta. A path is like tools[].strict, thinking.display=updates (only that value) or
+	// context_management.edits[type=compact] (only the items whose type starts so).
+	// +kubebuilder:validation:MaxProperties=64
+	// +optional
+	Fields map[string]Support `json:"fields,omitempty"`
+
+	// Betas are Anthropic's beta flags by name; a trailing * makes a prefix pattern. Unlisted ones are forwarded.
+	// +kubebuilder:validation:MaxProperties=128
+	// +optional
+	Betas map[string]BetaFacts `json:"betas,omitempty"`
+
+	// Confidence says how sure these facts are: Documented by the vendor, Reported by users, Disputed between
+	// sources, or Probed on an account. It changes nothing in traffic.
+	// +kubebuilder:validation:Enum=Documented;Reported;Disputed;Probed
+	// +optional
+	Confidence string `json:"confidence,omitempty"`
+
+	// Notes are for people.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Notes string `json:"notes,omitempty"`
+}
+
+// BetaFacts say what becomes of one beta flag.
+type BetaFacts struct {
+	// Support says whether the model takes the beta. A Refused one is dropped, or renamed.
+	// +optional
+	Support Support `json:"support,omitempty"`
+
+	// RenameTo is the beta to send in place of a Refused one.
+	// +kubebuilder:validation:MaxLength=128
+	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9._-]+$`
+	// +optional
+	RenameTo string `json:"renameTo,omitempty"`
+
+	// Fields are the paths that the beta unlocks. They travel together: a request with one of the fields gets the
+	// beta, and loses the field if the beta is refused.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=256
+	// +listType=atomic
+	// +optional
+	Fields []string `json:"fields,omitzero"`
 }
 
 // ThinkingFacts say which forms of thinking a model takes.
@@ -67,6 +120,16 @@ type ThinkingFacts struct {
 	// Budget is thinking of type "enabled", with budget_tokens. Where it is refused, it becomes adaptive.
 	// +optional
 	Budget Support `json:"budget,omitempty"`
+
+	// Adaptive is thinking of type "adaptive". Where it is refused, it becomes a budget.
+	// +optional
+	Adaptive Support `json:"adaptive,omitempty"`
+
+	// Disabled says how the model turns thinking off: Accepted, only UpToHighEffort, by the type "between_tools"
+	// (BetweenTools), or not at all (Refused).
+	// +kubebuilder:validation:Enum=Accepted;UpToHighEffort;BetweenTools;Refused
+	// +optional
+	Disabled string `json:"disabled,omitempty"`
 
 	// ConverseField is where a model other than Claude takes its effort, in additionalModelRequestFields:
 	// reasoning_effort and reasoning_config hold the level, reasoning holds {effort}, and reasoningConfig holds

@@ -3,6 +3,7 @@ package v1alpha1
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // ModelRouteSpec maps the model names that callers send to models on Bedrock.
+// +kubebuilder:validation:XValidation:rule="!(has(self.strict) && self.strict && has(self.allowDowngrade) && self.allowDowngrade)",message="a strict route allows no downgrade; remove one of the two"
 type ModelRouteSpec struct {
 	// GatewayRef names the gateway that serves this route.
 	GatewayRef GatewayReference `json:"gatewayRef"`
@@ -38,6 +39,53 @@ type ModelRouteSpec struct {
 	// Guardrail is applied to every request. A caller that names another one gets a 400.
 	// +optional
 	Guardrail *Guardrail `json:"guardrail,omitempty"`
+
+	// Strict answers 400, naming the cause, wherever Outcrop would drop or weaken part of a request.
+	// +optional
+	Strict bool `json:"strict,omitempty"`
+
+	// AllowDowngrade lets a request go without its context edits or server-side tool search if no target can carry
+	// them. By default it gets a 400.
+	// +optional
+	AllowDowngrade bool `json:"allowDowngrade,omitempty"`
+
+	// ContextManagement turns on server-side context management for callers that do not ask for it. It needs Claude
+	// on InvokeModel or Messages.
+	// +optional
+	ContextManagement *ContextManagement `json:"contextManagement,omitempty"`
+}
+
+// ContextManagement lists edits to add to each request. A caller's own edit of the same kind wins.
+type ContextManagement struct {
+	// ClearToolResults has Bedrock drop old tool results from a long prompt. Write {} for Bedrock's defaults.
+	// +optional
+	ClearToolResults *ToolResultClearing `json:"clearToolResults,omitempty"`
+
+	// Compaction has Bedrock summarise a long conversation. Write {} for Bedrock's defaults. The caller must send the
+	// summary block back, so it applies only to callers of the Messages API and InvokeModel.
+	// +optional
+	Compaction *Compaction `json:"compaction,omitempty"`
+}
+
+// ToolResultClearing configures the clear_tool_uses edit.
+type ToolResultClearing struct {
+	// TriggerTokens is the prompt size at which clearing starts.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	TriggerTokens int32 `json:"triggerTokens,omitempty"`
+
+	// Keep is how many of the latest tool uses stay.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	Keep int32 `json:"keep,omitempty"`
+}
+
+// Compaction configures the compact edit.
+type Compaction struct {
+	// TriggerTokens is the prompt size at which the conversation is summarised.
+	// +kubebuilder:validation:Minimum=50000
+	// +optional
+	TriggerTokens int32 `json:"triggerTokens,omitempty"`
 }
 
 // Guardrail is one version of a Bedrock guardrail.

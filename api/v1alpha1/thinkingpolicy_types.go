@@ -31,6 +31,12 @@ type ThinkingPolicySpec struct {
 	// +optional
 	BuiltinModels *bool `json:"builtinModels,omitempty"`
 
+	// Learn lets a pod adapt to a model of which a fact is unknown, after Bedrock's first rejection: it retries once,
+	// and remembers the fact for a while if that succeeds.
+	// +kubebuilder:default=true
+	// +optional
+	Learn *bool `json:"learn,omitempty"`
+
 	// Effort turns a token budget into an effort level. A caller's own effort always wins.
 	// +kubebuilder:default={lowUpTo:2048,mediumUpTo:8192,withoutBudget:medium}
 	// +optional

@@ -4,5 +4,6 @@ kind: Kustomization
 resources:
 - bases/outcrop.dev_clientkeys.yaml
 - bases/outcrop.dev_modelgateways.yaml
+- bases/outcrop.dev_modelprofiles.yaml
 - bases/outcrop.dev_modelroutes.yaml
 - bases/outcrop.dev_thinkingpolicies.yaml

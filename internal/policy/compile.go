@@ -19,6 +19,7 @@ type Objects struct {
 	Gateways         []v1alpha1.ModelGateway
 	Routes           []v1alpha1.ModelRoute
 	ThinkingPolicies []v1alpha1.ThinkingPolicy
+	Profiles         []v1alpha1.ModelProfile
 	Keys             []v1alpha1.ClientKey
 }
 
@@ -41,6 +42,13 @@ func Compile(objects Objects, options Options) Result {
 	c := compiler{gateways: map[types.NamespacedName]*gateway{}}
 	for _, object := range oldestFirst(objects.Gateways) {
 		c.addGateway(object, options)
+	}
+	// Profiles come before routes, whose targets are judged by them.
+	for _, object := range oldestFirst(objects.Profiles) {
+		c.add("ModelProfile", object, object.Spec.GatewayRef, func(g *gateway) *problem { return g.addProfile(object) })
+	}
+	for _, g := range c.gateways {
+		g.catalog = catalogWith(g.snapshot.Profiles)
 	}
 	for _, object := range oldestFirst(objects.Routes) {
 		c.add("ModelRoute", object, object.Spec.GatewayRef, func(g *gateway) *problem { return g.addRoute(object) })
@@ -79,10 +87,10 @@ type gateway struct {
 	catalog  *catalog.Catalog
 	// routeLabels runs parallel to snapshot.Routes.
 	routeLabels []map[string]string
-	// Who holds each model name, key digest and route, and the policy for routes that none selects.
-	modelOwners, keyOwners map[string]string
-	selected               map[int]string
-	defaultThinking        string
+	// Who holds each model name, base model, key digest and route, and the policy for routes that none selects.
+	modelOwners, profileOwners, keyOwners map[string]string
+	selected                              map[int]string
+	defaultThinking                       string
 }
 
 func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
@@ -99,10 +107,10 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 			Backends:       backends,
 			Stamps:         []string{verdict.Stamp},
 		},
-		catalog:     catalog.Builtin(),
-		modelOwners: map[string]string{},
-		keyOwners:   map[string]string{},
-		selected:    map[int]string{},
+		profileOwners: map[string]string{},
+		modelOwners:   map[string]string{},
+		keyOwners:     map[string]string{},
+		selected:      map[int]string{},
 	}
 }
 

@@ -43,3 +43,6 @@ func (d *Destination) Hidden() bool { return d.ID.Base == "" }
 // TakesClaudeFields reports whether Anthropic's own fields may be sent. An unknown model gets them as they came, for
 // Bedrock to judge.
 func (d *Destination) TakesClaudeFields() bool { return d.ID.IsClaude() || d.Hidden() }
+
+// SpeaksMessages reports whether the upstream dialect is Anthropic's own.
+func (d *Destination) SpeaksMessages() bool { return d.Protocol == v1alpha1.ProtocolInvokeModel }

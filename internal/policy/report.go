@@ -1,5 +1,7 @@
 package policy
 
+import "github.com/outcrop-dev/outcrop/api/v1alpha1"
+
 // Report is what a gateway answers at GET /policy on its admin port. Operators read the reports of older and
 // newer pods, so fields are only ever added.
 type Report struct {
@@ -9,6 +11,15 @@ type Report struct {
 	Error string `json:"error,omitempty"`
 	// SecretError says which referenced Secret cannot be read. The rest of the policy is served.
 	SecretError string `json:"secretError,omitempty"`
+	// Learned is what the pod has learned and not yet forgotten, in order of model.
+	Learned []Learned `json:"learned,omitempty"`
 	// Stamps are the served snapshot's. They are large, and sent only for GET /policy?stamps=true.
 	Stamps []string `json:"stamps,omitempty"`
+}
+
+// Learned are facts that Bedrock's rejections showed, and a successful retry confirmed.
+type Learned struct {
+	// Model is the name that a ModelProfile would list, or else an ARN that hides its model.
+	Model string              `json:"model"`
+	Facts v1alpha1.ModelFacts `json:"facts"`
 }

@@ -20,14 +20,16 @@ type Destination struct {
 	Target *v1alpha1.Target
 	// ID is the identifier to send. Its Base is what the rules key on.
 	ID       catalog.ID
-	Model    *v1alpha1.ModelFacts
+	Model    *catalog.Model
 	Protocol v1alpha1.Protocol
 	// Automatic is set if nobody chose the protocol.
 	Automatic bool
 	Thinking  *Thinking
 	// AdaptiveBy names what says that the model rejects legacy thinking. It is empty if nothing does.
 	AdaptiveBy string
-	sendAs     string
+	// ThinkingExcepted is set if the policy forbids any rewrite of thinking for the model.
+	ThinkingExcepted bool
+	sendAs           string
 }
 
 // ModelID is the model as Bedrock is asked for it.
@@ -59,18 +61,30 @@ func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string, wish
 		return nil, err
 	}
 	d.Thinking = t.thinking[route.Thinking]
-	switch {
-	case anyWithin(d.ID.Base, d.Thinking.ExceptModels):
-	case anyWithin(d.ID.Base, d.Thinking.BrokenModels):
-		d.AdaptiveBy = d.Thinking.Source()
-	case d.Thinking.BuiltinModels && d.Model.Thinking.Budget == v1alpha1.Refused:
-		d.AdaptiveBy = d.Source()
-	}
+	d.judgeThinking()
 	return d, d.chooseProtocol(t.ClaudeProtocol, wished)
 }
 
-// Source names where the model's facts come from, for saying what caused a change.
-func (d *Destination) Source() string { return "the built-in catalogue" }
+// Assume replaces the facts of the destination's model, as with ones that add what was learned.
+func (d *Destination) Assume(model *catalog.Model) {
+	d.Model = model
+	d.judgeThinking()
+}
+
+func (d *Destination) judgeThinking() {
+	budget := d.Model.Stated.Thinking.Budget
+	if d.Thinking.BuiltinModels {
+		budget = d.Model.Thinking.Budget
+	}
+	switch {
+	case anyWithin(d.ID.Base, d.Thinking.ExceptModels):
+		d.ThinkingExcepted = true
+	case anyWithin(d.ID.Base, d.Thinking.BrokenModels):
+		d.AdaptiveBy = d.Thinking.Source()
+	case budget == v1alpha1.Refused:
+		d.AdaptiveBy = d.Model.Source
+	}
+}
 
 // ErrNotAModel reports a name that a route takes but cannot turn into a Bedrock id.
 var ErrNotAModel = errors.New("not a Bedrock model id")

@@ -37,6 +37,7 @@ type Snapshot struct {
 	Backends map[string]v1alpha1.Connection `json:"backends"`
 	Routes   []Route                        `json:"routes,omitempty"`
 	Thinking []Thinking                     `json:"thinking,omitempty"`
+	Profiles []Profile                      `json:"profiles,omitempty"`
 	Keys     []Key                          `json:"keys,omitempty"`
 	// Stamps name the generation of each object that went in. See Verdict.Stamp.
 	Stamps []string `json:"stamps,omitempty"`

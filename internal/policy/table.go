@@ -31,7 +31,7 @@ func Open(packed []byte) (*Table, error) {
 
 func newTable(s *Snapshot) (*Table, error) {
 	defaults := compileThinking("", v1alpha1.ThinkingPolicySpec{})
-	t := &Table{Snapshot: s, catalog: catalog.Builtin(), keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
+	t := &Table{Snapshot: s, catalog: catalogWith(s.Profiles), keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
 	for i := range s.Thinking {
 		t.thinking[s.Thinking[i].Name] = &s.Thinking[i]
 	}

@@ -18,6 +18,7 @@ type Thinking struct {
 	ExceptModels  []v1alpha1.ModelSubstring `json:"exceptModels,omitempty"`
 	BuiltinModels bool                      `json:"builtinModels"`
 	Effort        v1alpha1.EffortThresholds `json:"effort"`
+	Learn         bool                      `json:"learn"`
 	// Summarize asks for readable thinking in rewritten requests.
 	Summarize bool `json:"summarize"`
 }
@@ -29,6 +30,7 @@ func compileThinking(name string, spec v1alpha1.ThinkingPolicySpec) Thinking {
 		BrokenModels:  lowered(spec.BrokenModels),
 		ExceptModels:  lowered(spec.ExceptModels),
 		BuiltinModels: spec.BuiltinModels == nil || *spec.BuiltinModels,
+		Learn:         spec.Learn == nil || *spec.Learn,
 		Effort: v1alpha1.EffortThresholds{
 			LowUpTo:       cmp.Or(spec.Effort.LowUpTo, 2048),
 			MediumUpTo:    cmp.Or(spec.Effort.MediumUpTo, 8192),
@@ -55,6 +57,19 @@ func (t *Thinking) EffortFor(budget float64) string {
 		return "medium"
 	}
 	return "high"
+}
+
+// BudgetFor is EffortFor in reverse. High gets twice the last threshold, and the levels above it four times.
+func (t *Thinking) BudgetFor(effort string) int {
+	switch cmp.Or(effort, t.Effort.WithoutBudget) {
+	case "minimal", "low":
+		return int(t.Effort.LowUpTo)
+	case "high":
+		return 2 * int(t.Effort.MediumUpTo)
+	case "xhigh", "max":
+		return 4 * int(t.Effort.MediumUpTo)
+	}
+	return int(t.Effort.MediumUpTo)
 }
 
 func (g *gateway) addThinking(object *v1alpha1.ThinkingPolicy) *problem {

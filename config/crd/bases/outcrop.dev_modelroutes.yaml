@@ -59,6 +59,11 @@ spec:
             description: ModelRouteSpec maps the model names that callers send to
               models on Bedrock.
             properties:
+              allowDowngrade:
+                description: |-
+                  AllowDowngrade lets a request go without its context edits or server-side tool search if no target can carry
+                  them. By default it gets a 400.
+                type: boolean
               callerProtocols:
                 description: |-
                   CallerProtocols are the protocols that a caller may choose with the X-Outcrop-Protocol header, in place of the
@@ -77,6 +82,40 @@ spec:
                 - message: list real protocols; a caller gets the target's by sending
                     no header
                   rule: '!(''Auto'' in self)'
+              contextManagement:
+                description: |-
+                  ContextManagement turns on server-side context management for callers that do not ask for it. It needs Claude
+                  on InvokeModel or Messages.
+                properties:
+                  clearToolResults:
+                    description: ClearToolResults has Bedrock drop old tool results
+                      from a long prompt. Write {} for Bedrock's defaults.
+                    properties:
+                      keep:
+                        description: Keep is how many of the latest tool uses stay.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      triggerTokens:
+                        description: TriggerTokens is the prompt size at which clearing
+                          starts.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                    type: object
+                  compaction:
+                    description: |-
+                      Compaction has Bedrock summarise a long conversation. Write {} for Bedrock's defaults. The caller must send the
+                      summary block back, so it applies only to callers of the Messages API and InvokeModel.
+                    properties:
+                      triggerTokens:
+                        description: TriggerTokens is the prompt size at which the
+                          conversation is summarised.
+                        format: int32
+                        minimum: 50000
+                        type: integer
+                    type: object
+                type: object
               defaultMaxTokens:
                 description: |-
                   DefaultMaxTokens is the output cap for a caller that gives none, on the protocols that demand one.
@@ -131,6 +170,10 @@ spec:
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: set
+              strict:
+                description: Strict answers 400, naming the cause, wherever Outcrop
+                  would drop or weaken part of a request.
+                type: boolean
               targets:
                 description: Targets are where requests go, lowest priority first.
                 items:
@@ -191,6 +234,10 @@ spec:
             - models
             - targets
             type: object
+            x-kubernetes-validations:
+            - message: a strict route allows no downgrade; remove one of the two
+              rule: '!(has(self.strict) && self.strict && has(self.allowDowngrade)
+                && self.allowDowngrade)'
           status:
             default:
               observedGeneration: -1

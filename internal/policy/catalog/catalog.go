@@ -2,17 +2,19 @@
 package catalog
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"sigs.k8s.io/yaml"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
+
+const builtinSource = "the built-in catalogue"
 
 //go:embed models.yaml
 var builtinYAML []byte
@@ -22,6 +24,8 @@ type Entry struct {
 	// Models are base ids without date or version. A trailing * makes a prefix pattern.
 	Models              []string `json:"models"`
 	v1alpha1.ModelFacts `json:",inline"`
+	// Source names the object that states the facts. It is empty for the built-in ones.
+	Source string `json:"source,omitempty"`
 }
 
 // Catalog answers what is known of a model. It is safe for concurrent use.
@@ -29,7 +33,7 @@ type Catalog struct {
 	// layers come in rising order of authority.
 	layers [][]Entry
 	// facts has a key for each name and pattern of the layers.
-	facts map[string]func() *v1alpha1.ModelFacts
+	facts map[string]func() *Model
 	// patterns are the keys that end in *, longest first.
 	patterns []string
 }
@@ -45,52 +49,43 @@ var Builtin = sync.OnceValue(func() *Catalog {
 
 // With lays entries over a catalogue. Among them a name beats a pattern, and a longer pattern a shorter one.
 func (c *Catalog) With(entries []Entry) *Catalog {
-	next := &Catalog{layers: append(slices.Clip(c.layers), entries), facts: map[string]func() *v1alpha1.ModelFacts{}}
+	next := &Catalog{layers: append(slices.Clip(c.layers), entries), facts: map[string]func() *Model{}}
 	for _, entry := range slices.Concat(next.layers...) {
 		for _, key := range entry.Models {
 			if next.facts[key] == nil && strings.HasSuffix(key, "*") {
 				next.patterns = append(next.patterns, key)
 			}
-			next.facts[key] = sync.OnceValue(func() *v1alpha1.ModelFacts { return next.merge(key) })
+			next.facts[key] = sync.OnceValue(func() *Model { return next.merge(key) })
 		}
 	}
 	slices.SortFunc(next.patterns, func(a, b string) int { return len(b) - len(a) })
 	return next
 }
 
-func (c *Catalog) merge(key string) *v1alpha1.ModelFacts {
+func (c *Catalog) merge(key string) *Model {
 	applying := slices.DeleteFunc(slices.Clone(c.patterns), func(pattern string) bool { return pattern == key || !covers(pattern, key) })
 	slices.Reverse(applying)
 	applying = append(applying, key)
 
-	var facts []*v1alpha1.ModelFacts
+	model := unknown
 	for _, layer := range c.layers {
 		for _, name := range applying {
 			for i := range layer {
-				if slices.Contains(layer[i].Models, name) {
-					facts = append(facts, &layer[i].ModelFacts)
+				if entry := &layer[i]; slices.Contains(entry.Models, name) {
+					model = model.With(&entry.ModelFacts, cmp.Or(entry.Source, builtinSource))
 				}
 			}
 		}
 	}
-	return Merge(facts...)
+	return model
 }
 
 func covers(pattern, name string) bool { return strings.HasPrefix(name, pattern[:len(pattern)-1]) }
 
-// Merge lays each set of facts over those before it. Maps merge by key, and lists are replaced.
-func Merge(layers ...*v1alpha1.ModelFacts) *v1alpha1.ModelFacts {
-	merged := new(v1alpha1.ModelFacts)
-	for _, layer := range layers {
-		// Plain data of one type survives both steps.
-		text, _ := json.Marshal(layer, json.OmitZeroStructFields(true))
-		_ = json.Unmarshal(text, merged)
-	}
-	return merged
-}
+var unknown = &Model{Source: builtinSource}
 
-// Lookup returns the facts of a base model, which must not be changed. Of an ARN that hides its model nothing is known.
-func (c *Catalog) Lookup(id ID) *v1alpha1.ModelFacts {
+// Lookup returns the facts of a base model. Of an ARN that hides its model nothing is known.
+func (c *Catalog) Lookup(id ID) *Model {
 	name := id.Name()
 	if facts := c.facts[name]; facts != nil {
 		return facts()
@@ -100,7 +95,7 @@ func (c *Catalog) Lookup(id ID) *v1alpha1.ModelFacts {
 			return c.facts[pattern]()
 		}
 	}
-	return new(v1alpha1.ModelFacts)
+	return unknown
 }
 
 // Names lists the models that are known by name, in the order of their first entries.

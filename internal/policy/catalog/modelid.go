@@ -3,8 +3,6 @@ package catalog
 import (
 	"regexp"
 	"strings"
-
-	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
 
 const claudePrefix = "anthropic.claude-"
@@ -73,7 +71,7 @@ func (id ID) Name() string {
 
 // Completed adds the date and version that Bedrock wants and Anthropic's own names leave out.
 // An id that has a version is the caller's exact choice, and stays.
-func (id ID) Completed(model *v1alpha1.ModelFacts) ID {
+func (id ID) Completed(model *Model) ID {
 	switch {
 	case id.ARN != "":
 	case id.Base == id.Name() && model.RuntimeID != "":

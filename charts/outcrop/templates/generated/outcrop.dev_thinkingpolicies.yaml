@@ -162,6 +162,12 @@ spec:
                 required:
                 - name
                 type: object
+              learn:
+                default: true
+                description: |-
+                  Learn lets a pod adapt to a model of which a fact is unknown, after Bedrock's first rejection: it retries once,
+                  and remembers the fact for a while if that succeeds.
+                type: boolean
               routeSelector:
                 description: |-
                   RouteSelector limits the policy to routes with these labels. One policy governs a route, whole: a policy

@@ -1,0 +1,46 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ModelProfileSpec gives facts to some models. Facts that it leaves out keep the built-in catalogue's values.
+type ModelProfileSpec struct {
+	// GatewayRef names the gateway whose routes use these facts.
+	GatewayRef GatewayReference `json:"gatewayRef"`
+
+	// Models are base model ids, such as anthropic.claude-opus-4-7; a region prefix, date or version is ignored.
+	// A trailing * makes a prefix pattern. Among profiles, the facts of a name are laid over those of a pattern, and a
+	// longer pattern's over a shorter one's; for equal claims the older profile wins.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=set
+	Models []ModelPattern `json:"models"`
+
+	ModelFacts `json:",inline"`
+}
+
+// ModelProfile overrides or extends the built-in catalogue, so that a new model takes an edit and no release.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=outcrop
+// +kubebuilder:printcolumn:name="Gateway",type=string,JSONPath=`.spec.gatewayRef.name`
+// +kubebuilder:printcolumn:name="Models",type=string,JSONPath=`.spec.models`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ModelProfile struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ModelProfileSpec `json:"spec"`
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status Status `json:"status,omitempty"`
+}
+
+// ModelProfileList is a list of ModelProfile.
+// +kubebuilder:object:root=true
+type ModelProfileList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ModelProfile `json:"items"`
+}

@@ -1,0 +1,117 @@
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+// Model is all that is known of one model. It must not be changed.
+type Model struct {
+	v1alpha1.ModelFacts
+	// Stated are the facts that do not come from the built-in catalogue.
+	Stated v1alpha1.ModelFacts
+	// Source names where the facts come from.
+	Source string
+	// Gates are the fields that the model refuses, or takes only with a beta.
+	Gates []Gate
+}
+
+// Gate is a protocol field that a request cannot simply hold.
+type Gate struct {
+	Field string
+	Path  []Step
+	// Betas each unlock the field. With none it is refused.
+	Betas []string
+}
+
+// With lays further facts over a model's.
+func (m *Model) With(facts *v1alpha1.ModelFacts, source string) *Model {
+	next := &Model{ModelFacts: merge(&m.ModelFacts, facts), Stated: m.Stated, Source: source}
+	if source != builtinSource {
+		next.Stated = merge(&m.Stated, facts)
+		if m.Source != "" && !strings.Contains(m.Source, source) {
+			next.Source = source + ", over " + m.Source
+		}
+	}
+	next.Gates = gatesOf(&next.ModelFacts)
+	return next
+}
+
+// merge joins maps by key, and replaces lists.
+func merge(base, over *v1alpha1.ModelFacts) v1alpha1.ModelFacts {
+	merged := *base.DeepCopy()
+	// Plain data of one type survives both steps.
+	text, _ := json.Marshal(over, json.OmitZeroStructFields(true))
+	_ = json.Unmarshal(text, &merged)
+	return merged
+}
+
+// Beta returns what is known of a beta: by its name, or else by the longest pattern.
+func (m *Model) Beta(name string) (facts v1alpha1.BetaFacts, known bool) {
+	if facts, known = m.Betas[name]; known {
+		return facts, true
+	}
+	longest := -1
+	for pattern, candidate := range m.Betas {
+		if strings.HasSuffix(pattern, "*") && covers(pattern, name) && len(pattern) > longest {
+			facts, longest = candidate, len(pattern)
+		}
+	}
+	return facts, longest >= 0
+}
+
+func gatesOf(facts *v1alpha1.ModelFacts) (gates []Gate) {
+	unlocking := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(facts.Betas)) {
+		beta := facts.Betas[name]
+		for _, field := range beta.Fields {
+			names := unlocking[field]
+			if beta.Support != v1alpha1.Refused {
+				names = append(names, name)
+			}
+			unlocking[field] = names
+		}
+	}
+	for field, support := range facts.Fields {
+		if unlocking[field] = nil; support == v1alpha1.Accepted {
+			delete(unlocking, field)
+		}
+	}
+	for _, field := range slices.Sorted(maps.Keys(unlocking)) {
+		if path, err := ParsePath(field); err == nil { // the compiler has refused any other
+			gates = append(gates, Gate{field, path, unlocking[field]})
+		}
+	}
+	return gates
+}
+
+// Step is one part of a field's path.
+type Step struct {
+	Name string
+	// Each goes on into the items of a list. Type, if set, keeps to the items whose type starts with it.
+	Each bool
+	Type string
+	// Equals, if set, keeps to a field with that value.
+	Equals string
+}
+
+var step = regexp.MustCompile(`^([\w-]+)(?:(\[)(?:type=(\w+))?\]|=(\w+))?$`)
+
+// ParsePath reads a path such as tools[].strict, thinking.display=updates or context_management.edits[type=compact].
+func ParsePath(text string) (path []Step, err error) {
+	for part := range strings.SplitSeq(text, ".") {
+		match := step.FindStringSubmatch(part)
+		if match == nil {
+			return nil, fmt.Errorf("%q is not a field path; write it like tools[].strict, thinking.display=updates or context_management.edits[type=compact]", text)
+		}
+		path = append(path, Step{Name: match[1], Each: match[2] != "", Type: match[3], Equals: match[4]})
+	}
+	return path, nil
+}

@@ -1,0 +1,125 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/yaml"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+)
+
+// Profile is a ModelProfile with only the models that it won, under the names that the catalogue is keyed on.
+type Profile struct {
+	Namespace     string `json:"namespace"`
+	catalog.Entry `json:",inline"`
+}
+
+// catalogWith lays profiles over the built-in catalogue.
+func catalogWith(profiles []Profile) *catalog.Catalog {
+	if len(profiles) == 0 {
+		return catalog.Builtin()
+	}
+	entries := make([]catalog.Entry, len(profiles))
+	for i := range profiles {
+		entries[i] = profiles[i].Entry
+	}
+	return catalog.Builtin().With(entries)
+}
+
+// addProfile leaves a profile the models that no older one holds, as claimModels does for a route.
+func (g *gateway) addProfile(object *v1alpha1.ModelProfile) (conflict *problem) {
+	names, p := profileNames(&object.Spec)
+	if p == nil {
+		p = checkPaths(&object.Spec.ModelFacts)
+	}
+	if p != nil {
+		return p
+	}
+	entry := catalog.Entry{ModelFacts: *object.Spec.ModelFacts.DeepCopy(), Source: "ModelProfile " + keyOf(object)}
+	for i, name := range names {
+		switch owner, taken := g.profileOwners[name]; {
+		case !taken:
+			g.profileOwners[name] = entry.Source
+			entry.Models = append(entry.Models, name)
+		case owner != entry.Source && conflict == nil:
+			conflict = problemf(ReasonConflicted, fmt.Sprintf("spec.models[%d]", i),
+				"model %q belongs to %s; move these facts there, or remove the name from one of the two profiles", name, owner)
+		}
+	}
+	if len(entry.Models) > 0 {
+		g.snapshot.Profiles = append(g.snapshot.Profiles, Profile{Namespace: object.Namespace, Entry: entry})
+	}
+	return conflict
+}
+
+// profileNames drops each model's region prefix, date and version, and refuses a name that could never match.
+func profileNames(spec *v1alpha1.ModelProfileSpec) (names []string, p *problem) {
+	for i, model := range spec.Models {
+		field := fmt.Sprintf("spec.models[%d]", i)
+		id := catalog.ParseID(strings.ToLower(string(model)))
+		stem, wild := strings.CutSuffix(id.Base, "*")
+		name := catalog.ID{Base: stem}.Name()
+		switch {
+		case id.ARN != "":
+			return nil, problemf(ReasonInvalid, field,
+				"an ARN is not a base model; list the model that it stands for, such as anthropic.claude-opus-4-7, and give that as baseModel on the route's target")
+		case id.Base != "*" && !modelID.MatchString(stem), !wild && !strings.Contains(stem, "."):
+			return nil, problemf(ReasonInvalid, field,
+				"%q is not a base model id; write it like anthropic.claude-opus-4-7, not as a route's alias or a substring", model)
+		case wild && spec.RuntimeID != "":
+			return nil, problemf(ReasonInvalid, "spec.runtimeID",
+				"it would send every model that matches %q to one id; give it in a profile that lists no pattern", model)
+		case wild:
+			name += "*"
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+func checkPaths(facts *v1alpha1.ModelFacts) *problem {
+	for _, path := range slices.Sorted(maps.Keys(facts.Fields)) {
+		if _, err := catalog.ParsePath(path); err != nil {
+			return problemf(ReasonInvalid, "spec.fields", "%v", err)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(facts.Betas)) {
+		for i, path := range facts.Betas[name].Fields {
+			if _, err := catalog.ParsePath(path); err != nil {
+				return problemf(ReasonInvalid, fmt.Sprintf("spec.betas[%s].fields[%d]", name, i), "%v", err)
+			}
+		}
+	}
+	return nil
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// ProfileYAML is the manifest of a ModelProfile that gives facts to a base model on a gateway.
+func ProfileYAML(gateway types.NamespacedName, model string, facts v1alpha1.ModelFacts) string {
+	type metadata struct {
+		Name      string `json:"name"`
+		Namespace string `json:"namespace,omitempty"`
+	}
+	name := notInName.ReplaceAllString(strings.ToLower(gateway.Name+"-"+model), "-")
+	name = strings.Trim(name[:min(len(name), validation.DNS1123SubdomainMaxLength)], "-")
+	// Plain data always encodes.
+	text, _ := yaml.Marshal(struct {
+		APIVersion string                    `json:"apiVersion"`
+		Kind       string                    `json:"kind"`
+		Metadata   metadata                  `json:"metadata"`
+		Spec       v1alpha1.ModelProfileSpec `json:"spec"`
+	}{v1alpha1.GroupVersion.String(), "ModelProfile", metadata{name, gateway.Namespace}, v1alpha1.ModelProfileSpec{
+		GatewayRef: v1alpha1.GatewayReference{Name: gateway.Name},
+		Models:     []v1alpha1.ModelPattern{v1alpha1.ModelPattern(model)},
+		ModelFacts: facts,
+	}})
+	return string(text)
+}
