@@ -7,6 +7,9 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
+// BedrockVersion is the one anthropic_version that every Claude model takes.
+const BedrockVersion = "bedrock-2023-05-31"
+
 // maxBetas is far above what any client sends, and keeps de-duplication cheap.
 const maxBetas = 256
 

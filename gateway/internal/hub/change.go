@@ -22,6 +22,8 @@ const (
 	RuleReshaped Rule = "reshaped"
 	// RuleAdded added what the detail names.
 	RuleAdded Rule = "added"
+	// RuleSkipped did not add what the route asks for, since this caller or target cannot have it.
+	RuleSkipped Rule = "skipped"
 	// RuleProtocol overruled the caller's choice of protocol.
 	RuleProtocol Rule = "protocol"
 )

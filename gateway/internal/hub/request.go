@@ -40,6 +40,8 @@ type Request struct {
 	Betas   []string
 	Options Options
 	Changes Changes
+	// Downgraded is set if the request goes without a feature that another protocol has.
+	Downgraded bool
 	// Translation is nil if the caller and the upstream speak one dialect.
 	Translation *Translation
 }

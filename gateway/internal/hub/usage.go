@@ -32,6 +32,14 @@ func (u Usage) Updated(counts gjson.Result) Usage {
 		}
 		return true
 	})
+	// The pass that makes a summary is billed, but counted only here.
+	if iterations := counts.Get("iterations").Array(); len(iterations) > 0 {
+		u = Usage{}
+		for _, iteration := range iterations {
+			pass := Usage{}.Updated(iteration)
+			u = Usage{u.Input + pass.Input, u.Output + pass.Output, u.CacheRead + pass.CacheRead, u.CacheWrite + pass.CacheWrite}
+		}
+	}
 	return u
 }
 

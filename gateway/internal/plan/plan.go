@@ -3,6 +3,8 @@ package plan
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -19,6 +21,10 @@ type Plan struct {
 	Header  http.Header
 	Body    []byte
 	Changes hub.Changes
+	// Betas are those sent.
+	Betas []string
+	// Downgraded is set if the request goes without a feature that another protocol has.
+	Downgraded bool
 	// Dialect is the upstream's. It is nil for a body in a model's own format, whose reply is passed on unread.
 	Dialect hub.Dialect
 	// Translation is nil if the reply goes to the caller as it is.
@@ -40,8 +46,24 @@ func build(call *hub.Call, to *policy.Destination, changes hub.Changes) (*Plan, 
 	default:
 		err = p.translate(request)
 	}
-	p.Changes = request.Changes
+	if err == nil && to.Route.Spec.Strict {
+		err = refuseLosses(request)
+	}
+	p.Changes, p.Betas, p.Downgraded = request.Changes, request.Betas, request.Downgraded
 	return p, err
+}
+
+func refuseLosses(request *hub.Request) error {
+	losses := slices.DeleteFunc(slices.Clone(request.Changes), func(change hub.Change) bool { return !change.Lossy })
+	if len(losses) == 0 {
+		return nil
+	}
+	named := make([]string, len(losses))
+	for i, loss := range losses {
+		named[i] = string(loss.Rule) + "=" + loss.Detail
+	}
+	return hub.Invalid("ModelRoute %s is strict, and %s would take this request only with: %s",
+		request.To.Route.Name, request.To.ModelName(), strings.Join(named, ", "))
 }
 
 func baseHeader() http.Header {

@@ -34,15 +34,26 @@ type Planner struct {
 	Call  *hub.Call
 }
 
-// First plans for the first target that can carry the call. If none can, the error is the first one's.
+// First plans for the first target that can carry the call whole, or else with a downgrade. If none can, the error is
+// the first one's.
 func (p *Planner) First() (*Plan, error) {
-	var first error
+	var (
+		downgraded *Plan
+		first      error
+	)
 	for i := range p.Route.Spec.Targets {
 		planned, err := p.plan(&p.Route.Spec.Targets[i])
-		if err == nil {
+		switch {
+		case err != nil:
+			first = cmp.Or(first, err)
+		case planned.Downgraded:
+			downgraded = cmp.Or(downgraded, planned)
+		default:
 			return planned, nil
 		}
-		first = cmp.Or(first, err)
+	}
+	if downgraded != nil {
+		return downgraded, nil
 	}
 	return nil, first
 }

@@ -24,15 +24,12 @@ var protocols = map[v1alpha1.Protocol]protocol{
 	v1alpha1.ProtocolConverse:    {converse.Dialect{}, addressConverse},
 }
 
-// bedrockVersion is the one API version that every Claude model takes.
-var bedrockVersion = j.String("bedrock-2023-05-31")
-
 func addressInvoke(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
 	body = body.Delete("model", "stream")
-	// What already says the right thing keeps its bytes.
-	if body.Get("anthropic_version").Text() != bedrockVersion.Text() {
-		body = body.Set("anthropic_version", bedrockVersion)
+	if !body.Get("anthropic_version").Present() {
+		body = body.Set("anthropic_version", j.String(hub.BedrockVersion))
 	}
+	// A list that already says the right thing keeps its bytes.
 	if !body.Get("anthropic_beta").Lists(request.Betas) {
 		body = body.Set("anthropic_beta", j.Strings(request.Betas).OmitEmpty())
 	}

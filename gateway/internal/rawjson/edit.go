@@ -23,6 +23,16 @@ func (v Value) Set(name string, value Value) Value {
 	return v.with(members)
 }
 
+// SetAt replaces an element of an array.
+func (v Value) SetAt(index int, value Value) Value {
+	return v.Map(func(i int, item Value) Value {
+		if i == index {
+			return value
+		}
+		return item
+	})
+}
+
 // Delete removes the named fields of an object.
 func (v Value) Delete(names ...string) Value {
 	for _, name := range names {

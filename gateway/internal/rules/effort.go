@@ -20,7 +20,7 @@ func fitEffort(r *hub.Request) {
 	case slices.Contains(effortScale, effort):
 		nearest := nearestEffort(effort, levels)
 		setEffort(r, nearest)
-		r.Changes.Lose(hub.RuleEffort, nearest, r.To.Source())
+		r.Changes.Lose(hub.RuleEffort, nearest, r.To.Model.Source)
 	}
 }
 
@@ -49,6 +49,6 @@ func setEffort(r *hub.Request, effort string) {
 func removeEffort(r *hub.Request) {
 	if config := r.Body.Get("output_config"); config.Get("effort").Present() {
 		r.Set("output_config", config.Delete("effort").OmitEmpty())
-		r.Changes.Lose(hub.RuleDropped, "output_config.effort", r.To.Source())
+		r.Changes.Lose(hub.RuleDropped, "output_config.effort", r.To.Model.Source)
 	}
 }

@@ -12,11 +12,6 @@ import (
 // says how much to reason, and each dialect writes that in its own way.
 func fitOtherFamily(r *hub.Request) {
 	thinkingToEffort(r)
-	fitEffort(r)
-	for _, beta := range r.Betas {
-		r.Changes.Lose(hub.RuleDropped, "beta:"+beta, r.To.Source())
-	}
-	r.Betas = nil
 	drop(r, "metadata", "top_k")
 	if r.To.Model.StopSequences == v1alpha1.Refused {
 		drop(r, "stop_sequences")
@@ -53,7 +48,7 @@ func dropCacheMarkers(r *hub.Request) {
 	var unmark func(int, j.Value) j.Value
 	unmark = func(_ int, item j.Value) j.Value {
 		if item.Get("cache_control").Present() {
-			r.Changes.Lose(hub.RuleDropped, "cache_control", r.To.Source())
+			r.Changes.Lose(hub.RuleDropped, "cache_control", r.To.Model.Source)
 		}
 		if item.Type() == "tool_result" {
 			item = item.Set("content", item.Get("content").Map(unmark))

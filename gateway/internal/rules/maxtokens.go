@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -14,11 +13,11 @@ const commonMaxTokens = 32000
 
 // supplyMaxTokens gives a cap to the protocols that demand one.
 func supplyMaxTokens(r *hub.Request) {
-	if r.To.Protocol != v1alpha1.ProtocolInvokeModel || r.Body.Get("max_tokens").Present() {
+	if !r.To.SpeaksMessages() || r.Body.Get("max_tokens").Present() {
 		return
 	}
 	known, preferred := int(r.To.Model.MaxOutputTokens), int(r.To.Route.Spec.DefaultMaxTokens)
-	tokens, cause := cmp.Or(known, commonMaxTokens), r.To.Source()
+	tokens, cause := cmp.Or(known, commonMaxTokens), r.To.Model.Source
 	if preferred > 0 {
 		tokens, cause = preferred, routeCause(r)
 	}
@@ -33,5 +32,20 @@ func supplyMaxTokens(r *hub.Request) {
 	r.Set("max_tokens", j.Int(tokens))
 	if !r.Call.Count {
 		r.Changes.Add(hub.RuleMaxTokens, strconv.Itoa(tokens), cause)
+	}
+}
+
+// lowerMaxTokens brings the cap within the model's limit, and with it a budget that was valid before.
+func lowerMaxTokens(r *hub.Request) {
+	limit, asked := int(r.To.Model.MaxOutputTokens), r.Body.Get("max_tokens").Int()
+	if limit == 0 || asked <= limit {
+		return
+	}
+	r.Set("max_tokens", j.Int(limit))
+	r.Changes.Lose(hub.RuleMaxTokens, strconv.Itoa(limit), r.To.Model.Source)
+	thinking := r.Body.Get("thinking")
+	if budget := thinking.Get("budget_tokens").Int(); budget >= limit && budget < asked && r.To.AdaptiveBy == "" && !r.To.ThinkingExcepted {
+		r.Set("thinking", thinking.Set("budget_tokens", j.Int(limit-1)))
+		r.Changes.Lose(hub.RuleThinking, "budget:"+strconv.Itoa(limit-1), r.To.Model.Source)
 	}
 }

@@ -1,5 +1,6 @@
 // Package rules adapts a request to what its model accepts. Each rule is written once, against the hub's shape,
-// touches protocol fields only, and records what it changed.
+// touches protocol fields only, and records what it changed. An edit to content depends on that content alone,
+// because thinking signatures and prompt caches bind to the conversation so far.
 package rules
 
 import "github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -9,12 +10,29 @@ func Apply(r *hub.Request) error {
 	if err := ApplyOptions(r); err != nil {
 		return err
 	}
+	claude := r.To.TakesClaudeFields()
+	if !claude && r.Translation == nil {
+		// The caller wrote for this family already.
+		lowerMaxTokens(r)
+		fitSamplers(r)
+		return nil
+	}
+	if err := fitContextManagement(r); err != nil {
+		return err
+	}
+	fitSystemMessages(r)
 	supplyMaxTokens(r)
-	if r.To.TakesClaudeFields() {
-		budgetToAdaptive(r)
-	} else if r.Translation != nil {
+	lowerMaxTokens(r)
+	if claude {
+		fitThinking(r)
+		fitVersion(r)
+	} else {
 		fitOtherFamily(r)
 	}
+	fitEffort(r)
+	fitSamplers(r)
+	fitBetas(r)
+	fitFields(r)
 	if r.Translation != nil {
 		aliasTools(r)
 	}
@@ -25,10 +43,12 @@ func Apply(r *hub.Request) error {
 func drop(r *hub.Request, names ...string) {
 	for _, name := range names {
 		if r.Body.Get(name).Present() {
-			r.Changes.Lose(hub.RuleDropped, name, r.To.Source())
+			r.Changes.Lose(hub.RuleDropped, name, r.To.Model.Source)
 		}
 		r.Body = r.Body.Delete(name)
 	}
 }
 
 func routeCause(r *hub.Request) string { return "ModelRoute " + r.To.Route.Name }
+
+func protocolCause(r *hub.Request) string { return "the limits of " + string(r.To.Protocol) }

@@ -1,17 +1,43 @@
 package rules
 
 import (
+	"slices"
+	"strconv"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// budgetToAdaptive serves models that answer 400 to a token budget. It is a shim, not a validator: what it does
-// not recognise goes on for Bedrock to judge.
-func budgetToAdaptive(r *hub.Request) {
-	to := r.To
-	thinking := r.Body.Get("thinking")
-	budget := thinking.Get("budget_tokens")
-	if to.AdaptiveBy == "" || thinking.Type() != "enabled" || budget.Present() && budget.Kind() != j.KindNumber {
+const minBudget = 1024
+
+// fitThinking gives thinking a form that a Claude model takes. It is a shim, not a validator: what it does not
+// recognise goes on for Bedrock to judge.
+func fitThinking(r *hub.Request) {
+	stripped := dropUnsignedThinking(r)
+	if r.To.ThinkingExcepted {
+		return
+	}
+	thinking, generated := r.Body.Get("thinking"), false
+	switch thinking.Type() {
+	case "enabled":
+		budgetToAdaptive(r, thinking)
+	case "adaptive":
+		if generated = r.To.Model.Thinking.Adaptive == v1alpha1.Refused; generated {
+			adaptiveToBudget(r, thinking)
+		}
+	case "disabled", "between_tools":
+		turnOff(r, thinking)
+	}
+	// A caller that wrote its own budget and history gets Bedrock's verdict on them.
+	if (stripped || generated || r.Translation != nil) && r.Body.Get("thinking").Type() == "enabled" && loopLacksThinking(r.Body.Get("messages")) {
+		dropThinking(r, "the tool loop, which began without thinking")
+	}
+}
+
+func budgetToAdaptive(r *hub.Request, thinking j.Value) {
+	to, budget := r.To, thinking.Get("budget_tokens")
+	if to.AdaptiveBy == "" || budget.Present() && budget.Kind() != j.KindNumber {
 		return
 	}
 	thinking = thinking.Set("type", j.String("adaptive")).Delete("budget_tokens")
@@ -29,4 +55,96 @@ func budgetToAdaptive(r *hub.Request) {
 		r.Changes.Add(hub.RuleDisplay, "summarized", to.Thinking.Source())
 	}
 	r.Set("thinking", thinking)
+}
+
+// adaptiveToBudget never raises the caller's cap. Where no budget can be valid, the request goes without thinking.
+func adaptiveToBudget(r *hub.Request, thinking j.Value) {
+	config, model := r.Body.Get("output_config"), r.To.Model
+	budget := max(r.To.Thinking.BudgetFor(config.Get("effort").Text()), minBudget)
+	limit := r.Body.Get("max_tokens").Or(j.Int(int(model.MaxOutputTokens))).Int()
+	if limit > 0 && budget >= limit {
+		budget = max(limit/2, minBudget) // the answer needs room too
+	}
+	if len(model.EffortLevels) == 0 {
+		r.Set("output_config", config.Delete("effort").OmitEmpty()) // the budget stands for it
+	}
+	choice := r.Body.Get("tool_choice").Type()
+	switch {
+	case limit > 0 && budget >= limit:
+		dropThinking(r, "max_tokens, which leaves no room for a budget")
+	case choice == "any" || choice == "tool" || hub.Role(r.Body.Get("messages").At(-1)) == "assistant":
+		dropThinking(r, "a forced tool or a prefill, which a budget rules out")
+	default:
+		r.Set("thinking", thinking.Set("type", j.String("enabled")).Set("budget_tokens", j.Int(budget)))
+		r.Changes.Add(hub.RuleThinking, "budget:"+strconv.Itoa(budget), model.Source)
+	}
+	if config.Get("effort").Present() && len(model.EffortLevels) == 0 {
+		r.Changes.Add(hub.RuleDropped, "output_config.effort", model.Source)
+	}
+}
+
+// turnOff says "no thinking" in the model's own way, as far as it has one.
+func turnOff(r *hub.Request, thinking j.Value) {
+	way, cause := r.To.Model.Thinking.Disabled, r.To.Model.Source
+	form := "disabled"
+	switch way {
+	case "":
+		return
+	case "Refused":
+		dropThinking(r, cause)
+		return
+	case "BetweenTools":
+		form = "between_tools"
+	}
+	if thinking.Type() != form {
+		r.Set("thinking", j.Typed(form))
+		r.Changes.Lose(hub.RuleThinking, form, cause)
+	}
+	if effort := r.Body.Get("output_config", "effort").Text(); way != "Accepted" && (effort == "xhigh" || effort == "max") {
+		setEffort(r, "high")
+		r.Changes.Lose(hub.RuleEffort, "high", cause)
+	}
+}
+
+// dropThinking also takes out the edit that clears thinking, which is refused without it.
+func dropThinking(r *hub.Request, cause string) {
+	r.Body = r.Body.Delete("thinking")
+	r.Changes = slices.DeleteFunc(r.Changes, func(change hub.Change) bool { return change.Rule == hub.RuleThinking })
+	r.Changes.Lose(hub.RuleDropped, "thinking", cause)
+	if r.To.Model.Thinking.Disabled != "Refused" && removeEdits(r, "clear_thinking") {
+		r.Changes.Add(hub.RuleDropped, "context_management.clear_thinking", cause)
+	}
+}
+
+// dropUnsignedThinking removes what an aborted stream or another family's model left in the history. Claude would
+// refuse it on every later turn.
+func dropUnsignedThinking(r *hub.Request) (dropped bool) {
+	r.MapBlocks(func(block j.Value) j.Value {
+		if block.Type() != "thinking" || !block.Get("signature").Blank() {
+			return block
+		}
+		dropped = true
+		r.Changes.Lose(hub.RuleDropped, "unsigned_thinking", "Claude's signature check")
+		return j.Value{}
+	})
+	return dropped
+}
+
+// loopLacksThinking reports whether the conversation is inside a tool loop whose first turn has no thinking.
+// With a budget, Claude demands one there.
+func loopLacksThinking(messages j.Value) (lacks bool) {
+	answering := false
+	for i := messages.Len() - 1; i >= 0; i-- {
+		message := messages.At(i)
+		first := message.Get("content").At(0)
+		switch {
+		case hub.Role(message) != "assistant":
+			answering = answering || first.Type() == "tool_result"
+		case !answering:
+			return lacks
+		default:
+			answering, lacks = false, first.Type() != "thinking" && first.Type() != "redacted_thinking"
+		}
+	}
+	return lacks
 }

@@ -77,5 +77,9 @@ func errorOf(status int, exception, body string) *hub.Error {
 		failure.Message = cmp.Or(gjson.Get(body, "message").Str, gjson.Get(body, "Message").Str, gjson.Get(body, "error.message").Str)
 	}
 	failure.Message = cmp.Or(failure.Message, fmt.Sprintf("%.1000s", strings.TrimSpace(body)), exception, http.StatusText(status))
+	// Every Claude Code release knows Anthropic's wording for an overflow, and only recent ones know Bedrock's.
+	if strings.Contains(failure.Message, "Input is too long for requested model") {
+		failure.Message = "prompt is too long: " + failure.Message
+	}
 	return failure
 }

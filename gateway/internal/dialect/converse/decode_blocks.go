@@ -35,6 +35,9 @@ func (d *decoder) marked(list j.Value, decode func(j.Value) j.Value) j.Value {
 		// Messages has no marker on thinking, nor one that stands alone.
 		last := len(items) - 1
 		if last < 0 || strings.HasSuffix(items[last].Type(), "thinking") {
+			if d.Translation == nil {
+				items = append(items, j.Typed("converse_block", j.Field("block", item)))
+			}
 			d.reshaped.Lose(hub.RuleDropped, "cachePoint", "the limits of "+string(d.To.Protocol))
 			continue
 		}

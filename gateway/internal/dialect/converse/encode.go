@@ -29,7 +29,7 @@ func (e *encoder) request() j.Value {
 	additional := e.additional().Set("tool_choice", claudeChoice)
 	if !e.claude && inference.Get("maxTokens").Exists() && additional.Get("reasoningConfig", "maxReasoningEffort").Text() == "high" {
 		inference = inference.Delete("maxTokens") // Nova refuses a cap at this effort
-		e.Changes.Lose(hub.RuleDropped, "max_tokens", e.To.Source())
+		e.Changes.Lose(hub.RuleDropped, "max_tokens", e.To.Model.Source)
 	}
 	options, err := optionFields(e.Options)
 	e.fail(err)
@@ -79,7 +79,7 @@ func (e *encoder) effort(config j.Value) j.Member {
 	case !effort.Present():
 		return j.Member{}
 	case name == "":
-		e.Changes.Lose(hub.RuleDropped, "output_config.effort", e.To.Source())
+		e.Changes.Lose(hub.RuleDropped, "output_config.effort", e.To.Model.Source)
 		return j.Member{}
 	case e.Body.Get(name).Present():
 		e.invalid("effort", "cannot be set together with "+name)

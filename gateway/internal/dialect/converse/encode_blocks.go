@@ -105,7 +105,7 @@ func (e *encoder) toolResult(block j.Value) j.Value {
 		status = j.String("error")
 	default:
 		content = append(content, encodeErrorNotice)
-		e.Changes.Add(hub.RuleReshaped, "is_error", e.To.Source())
+		e.Changes.Add(hub.RuleReshaped, "is_error", e.To.Model.Source)
 	}
 	for i, item := range e.content("content", block.Get("content").Or(j.Array())).Items() {
 		depth := e.enter("content", i)
@@ -132,7 +132,7 @@ func (e *encoder) thinking(block j.Value) j.Value {
 	}
 	// A signature marks the block as Claude's, and other families refuse the field.
 	if !e.claude && signature.Exists() && e.Translation != nil {
-		e.Changes.Lose(hub.RuleDropped, "thinking_block", e.To.Source())
+		e.Changes.Lose(hub.RuleDropped, "thinking_block", e.To.Model.Source)
 		return j.Value{}
 	}
 	return e.reasoning(j.Field("reasoningText", j.Object(j.Field("text", text), j.Field("signature", signature))))
@@ -141,7 +141,7 @@ func (e *encoder) thinking(block j.Value) j.Value {
 // reasoning is absent for a model that is known not to reason, where the block can only be another model's.
 func (e *encoder) reasoning(content j.Member) j.Value {
 	if levels := e.To.Model.EffortLevels; !e.claude && e.Translation != nil && levels != nil && len(levels) == 0 {
-		e.Changes.Lose(hub.RuleDropped, "thinking_block", e.To.Source())
+		e.Changes.Lose(hub.RuleDropped, "thinking_block", e.To.Model.Source)
 		return j.Value{}
 	}
 	return union("reasoningContent", content)
