@@ -53,11 +53,11 @@ test: tool-envtest ## Run the unit and envtest suites with the race detector.
 	$(TEST_ENV) CGO_ENABLED=1 go test -race ./...
 
 .PHONY: clients
-clients: tool-aws-sdk-js ## Test real clients against a gateway and the simulator, with no cluster.
+clients: tool-aws-sdk-js tool-claude-code tool-claude-code-old ## Test real clients against a gateway and the simulator, with no cluster.
 	$(TEST_ENV) go test -tags e2e -count=1 ./test/clients
 
 .PHONY: e2e
-e2e: image tool-envtest tool-helm tool-claude-code ## Test a Helm install on real pods. CLUSTER=local (default), kind or existing.
+e2e: image tool-envtest tool-helm tool-claude-code-old ## Test a Helm install on real pods. CLUSTER=local (default), kind or existing.
 	$(TEST_ENV) hack/e2e.sh "$(IMG)" dist/outcrop.tar
 
 ##@ Build

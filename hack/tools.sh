@@ -8,7 +8,8 @@
 #   node            envtest, plus the rest of a one-node cluster in bin/k8s (needs micromamba)
 #   helm            bin/helm
 #   golangci-lint   bin/golangci-lint
-#   claude-code     bin/claude-code/ (needs npm)
+#   claude-code     bin/claude-code/claude, the current release (needs npm)
+#   claude-code-old bin/claude-code-old/, a release that knows only thinking budgets (needs npm)
 #   aws-sdk-js      bin/aws-sdk-js/, the Bedrock client of the AWS SDK for JavaScript (needs npm)
 set -euo pipefail
 
@@ -17,7 +18,8 @@ COREDNS=1.8.4
 HELM=4.2.0
 GOLANGCI_LINT=2.12.2
 SETUP_ENVTEST=v0.25.3
-CLAUDE_CODE=2.0.77
+CLAUDE_CODE=2.1.358
+CLAUDE_CODE_OLD=2.0.77
 AWS_SDK_JS=3.1197.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -107,7 +109,15 @@ from_npm() {
   npm install --prefix "$BIN/$1" --no-package-lock --no-audit --no-fund --ignore-scripts --omit=optional --save-exact "$2"
 }
 
-(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code|aws-sdk-js ..."
+# Claude Code is a native program, published as one package for each platform.
+claude_code() {
+  local package
+  package=@anthropic-ai/claude-code-$(go env GOHOSTOS)-$(go env GOHOSTARCH | sed s/amd64/x64/)
+  from_npm claude-code "$package@$CLAUDE_CODE"
+  link "$BIN/claude-code/node_modules/$package" "$BIN/claude-code" claude
+}
+
+(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code|claude-code-old|aws-sdk-js ..."
 mkdir -p "$BIN/k8s" "$BIN/.pins"
 for tool; do
   case $tool in
@@ -122,9 +132,10 @@ for tool; do
     ensure "$BIN/golangci-lint" "$GOLANGCI_LINT" conda_or_go golangci-lint "golangci-lint=$GOLANGCI_LINT" \
       "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT"
     ;;
-  claude-code)
-    ensure "$BIN/claude-code/node_modules/@anthropic-ai/claude-code/cli.js" "$CLAUDE_CODE" \
-      from_npm claude-code "@anthropic-ai/claude-code@$CLAUDE_CODE"
+  claude-code) ensure "$BIN/claude-code/claude" "$CLAUDE_CODE" claude_code ;;
+  claude-code-old)
+    ensure "$BIN/claude-code-old/node_modules/@anthropic-ai/claude-code/cli.js" "$CLAUDE_CODE_OLD" \
+      from_npm claude-code-old "@anthropic-ai/claude-code@$CLAUDE_CODE_OLD"
     ;;
   aws-sdk-js)
     ensure "$BIN/aws-sdk-js/node_modules/@aws-sdk/client-bedrock-runtime" "$AWS_SDK_JS" \

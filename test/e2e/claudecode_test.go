@@ -30,7 +30,7 @@ var _ = Describe("Claude Code 2.0.77 with a thinking budget on Opus 4.7", func()
 		content = rand.Text()
 		Expect(os.WriteFile(path, []byte(content+"\n"), 0o600)).To(Succeed())
 		claude = claudecode.Run{
-			Bin: "../../bin", Dir: dir, Prompt: "Read " + path,
+			Bin: "../../bin", Release: claudecode.Old, Dir: dir, Prompt: "Read " + path,
 			Env: []string{"MAX_THINKING_TOKENS=" + strconv.Itoa(legacyBudget)},
 		}
 	})

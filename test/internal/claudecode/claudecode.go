@@ -13,10 +13,21 @@ import (
 	"time"
 )
 
+// Release is one of the versions that hack/tools.sh pins, under its name there.
+type Release string
+
+const (
+	// Current picks its kind of thinking by the model's name, and repairs its request after some 400s.
+	Current Release = "claude-code"
+	// Old is 2.0.77. It knows only thinking budgets, and gives up on a 400.
+	Old Release = "claude-code-old"
+)
+
 // Run is one prompt.
 type Run struct {
-	// Bin is the folder that "hack/tools.sh claude-code" installed into.
-	Bin string
+	// Bin is the folder that hack/tools.sh installed the release into.
+	Bin     string
+	Release Release
 	// Dir is the working directory, whose files the client may read without asking.
 	Dir    string
 	Model  string
@@ -40,11 +51,11 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	}
 	defer func() { _ = os.RemoveAll(home) }()
 
-	cli, err := filepath.Abs(filepath.Join(r.Bin, "claude-code/node_modules/@anthropic-ai/claude-code/cli.js"))
+	cmd, err := r.command(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	cmd := exec.CommandContext(ctx, "node", cli, "-p", r.Prompt, "--model", r.Model, "--output-format", "json")
+	cmd.Args = append(cmd.Args, "-p", r.Prompt, "--model", r.Model, "--output-format", "json")
 	cmd.Dir = r.Dir
 	cmd.Env = append([]string{
 		"PATH=/usr/bin:/bin",
@@ -65,4 +76,18 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 		return Result{}, fmt.Errorf("no result from Claude Code: %w\n%s%s", errors.Join(runErr, err), &stdout, &stderr)
 	}
 	return result, nil
+}
+
+func (r Run) command(ctx context.Context) (*exec.Cmd, error) {
+	dir, err := filepath.Abs(filepath.Join(r.Bin, string(r.Release)))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(dir); err != nil {
+		return nil, fmt.Errorf("run hack/tools.sh %s: %w", r.Release, err)
+	}
+	if r.Release == Old {
+		return exec.CommandContext(ctx, "node", filepath.Join(dir, "node_modules/@anthropic-ai/claude-code/cli.js")), nil
+	}
+	return exec.CommandContext(ctx, filepath.Join(dir, "claude")), nil
 }
