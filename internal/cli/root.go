@@ -37,6 +37,6 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newServeCommand(), newRenderCommand(), newOperatorCommand(), newSimulateCommand(), newKeyCommand(), newVersionCommand())
+	root.AddCommand(newServeCommand(), newRenderCommand(), newProbeCommand(), newOperatorCommand(), newSimulateCommand(), newKeyCommand(), newVersionCommand())
 	return root
 }

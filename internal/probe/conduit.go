@@ -1,0 +1,173 @@
+package probe
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+)
+
+const (
+	// noFacts is a base model of which nothing can be known, so that no rule applies.
+	noFacts        = "arn:aws:bedrock:::application-inference-profile/probe"
+	requestTimeout = 2 * time.Minute
+)
+
+// operation is a way to ask, and the gateway's route for it.
+type operation string
+
+const (
+	invoke   operation = "invoke"
+	converse operation = "converse"
+	count    operation = "count"
+)
+
+// conduit is a gateway on loopback that adapts nothing. It reaches each backend exactly as a serving gateway does.
+type conduit struct {
+	url, key string
+	client   http.Client
+	// cause is the detail of the last failure, which a gateway logs and keeps from its callers.
+	cause atomic.Value
+	close func() error
+}
+
+func openConduit(ctx context.Context, p *Plan, secretsDir string) (*conduit, error) {
+	// The key keeps the machine's other users from spending on the account.
+	c := &conduit{key: rand.Text(), client: http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: requestTimeout}}
+	snapshot, err := unadapted(p, c.key).Encode()
+	if err != nil {
+		return nil, err
+	}
+	logger := slog.New(slog.NewTextHandler(io.Discard, &slog.HandlerOptions{ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+		if attr.Key == "detail" {
+			c.cause.Store(attr.Value.String())
+		}
+		return attr
+	}}))
+	g := gateway.New(gateway.Options{Logger: logger, SecretsDir: secretsDir, DrainTimeout: time.Millisecond})
+	if err := g.Load(snapshot); err != nil {
+		return nil, err
+	}
+	traffic, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	admin, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, errors.Join(err, traffic.Close())
+	}
+	ctx, stop := context.WithCancel(ctx)
+	done := make(chan error, 1)
+	go func() { done <- g.Serve(ctx, traffic, admin) }()
+	c.url = "http://" + traffic.Addr().String()
+	c.close = func() error { stop(); return <-done }
+	return c, nil
+}
+
+func routeName(subject int, op operation) string { return fmt.Sprintf("%s-%d", op, subject) }
+
+// unadapted keeps the policy's backends, and has a route for each subject and operation.
+func unadapted(p *Plan, key string) *policy.Snapshot {
+	digest := sha256.Sum256([]byte(key))
+	s := &policy.Snapshot{
+		Version: policy.SchemaVersion, Gateway: p.table.Gateway, Backends: p.table.Backends,
+		Keys:     []policy.Key{{Name: "probe", SHA256: hex.EncodeToString(digest[:])}},
+		Thinking: []policy.Thinking{{Name: "probe", Learn: false}},
+		// Counting needs the real base model, and the gateway does not ask for one that is known to lack a counter.
+		Profiles: []policy.Profile{{Entry: catalog.Entry{
+			Source: "probe", Models: []string{"anthropic.claude-*"}, ModelFacts: v1alpha1.ModelFacts{TokenCounter: "Runtime"},
+		}}},
+	}
+	for i, subject := range p.Subjects {
+		route := func(op operation, protocol v1alpha1.Protocol, base string) policy.Route {
+			return policy.Route{Name: routeName(i, op), Thinking: "probe", Spec: v1alpha1.ModelRouteSpec{
+				Models:  []v1alpha1.ModelPattern{v1alpha1.ModelPattern(routeName(i, op))},
+				Targets: []v1alpha1.Target{{Model: subject.ModelID(), BaseModel: base, Protocol: protocol, Backend: subject.Target.Backend}},
+			}}
+		}
+		s.Routes = append(s.Routes,
+			route(invoke, v1alpha1.ProtocolInvokeModel, noFacts),
+			route(converse, v1alpha1.ProtocolConverse, noFacts),
+			route(count, v1alpha1.ProtocolInvokeModel, subject.ID.Base))
+	}
+	return s
+}
+
+// answer is what one request came to. The status is zero if it says nothing of the request as written.
+type answer struct {
+	status  int
+	message string
+}
+
+func (a answer) ok() bool { return a.status == http.StatusOK }
+
+// rejection is the text of a 400, and otherwise empty.
+func (a answer) rejection() string {
+	if a.status != http.StatusBadRequest {
+		return ""
+	}
+	return a.message
+}
+
+func (a answer) String() string {
+	switch {
+	case a.ok():
+		return "the request succeeded"
+	case a.status == 0:
+		return a.message
+	}
+	return fmt.Sprintf("%d %.400q", a.status, a.message)
+}
+
+// send posts a body, given without its braces, once.
+func (c *conduit) send(ctx context.Context, subject int, op operation, fields string) answer {
+	path := "/v1/messages"
+	switch name := routeName(subject, op); op {
+	case converse:
+		path = "/model/" + name + "/converse"
+	case count:
+		path += "/count_tokens"
+		fallthrough
+	case invoke:
+		fields = `"model":"` + name + `",` + fields
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url+path, strings.NewReader("{"+fields+"}"))
+	if err != nil {
+		return answer{message: err.Error()}
+	}
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + c.key}}
+	c.cause.Store("")
+	response, err := c.client.Do(request)
+	if err != nil {
+		return answer{message: "no answer: " + errors.Unwrap(err).Error()}
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return answer{message: "no whole answer: " + err.Error()}
+	}
+	if changes := response.Header.Get("X-Outcrop-Changes"); changes != "" {
+		return answer{message: "the request was changed on its way: " + changes}
+	}
+	message := gjson.GetBytes(body, "error.message").Str + gjson.GetBytes(body, "message").Str
+	if cause, _ := c.cause.Load().(string); cause != "" && response.StatusCode >= http.StatusInternalServerError {
+		message = cause
+	}
+	return answer{response.StatusCode, message}
+}
