@@ -1,11 +1,15 @@
 package gateway
 
 import (
+	"errors"
 	"io"
 	"net/http"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 	"github.com/outcrop-dev/outcrop/internal/policy"
@@ -13,7 +17,8 @@ import (
 
 // DryRun plans requests by the same code as a Gateway, and sends nothing.
 type DryRun struct {
-	table *policy.Table
+	table   *policy.Table
+	lessons learn.Store
 }
 
 // Rendering is the request that a Gateway would send first, short of its signature.
@@ -34,6 +39,16 @@ type Change struct {
 func NewDryRun(snapshot []byte) (*DryRun, error) {
 	table, err := policy.Open(snapshot)
 	return &DryRun{table: table}, err
+}
+
+// Learn takes in what a running gateway has learned. The report is its answer to GET /policy on the admin port.
+func (d *DryRun) Learn(report []byte) error {
+	var read policy.Report
+	if err := json.Unmarshal(report, &read); err != nil || read.Snapshot == "" {
+		return errors.New("this is not what a gateway with a policy answers to GET /policy")
+	}
+	d.lessons.Restore(read.Learned)
+	return nil
 }
 
 // Render plans a caller's request, which needs no key. An error has the text that the caller would get.
@@ -57,7 +72,7 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	planned, err := (&plan.Planner{Table: d.table, Route: route, Call: call}).First()
+	planned, err := (&plan.Planner{Table: d.table, Route: route, Call: call, Lessons: &d.lessons}).First()
 	if err != nil {
 		return nil, err
 	}

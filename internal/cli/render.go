@@ -20,10 +20,11 @@ import (
 )
 
 type renderOptions struct {
-	files    feed.Files
-	path     string
-	headers  []string
-	bodyOnly bool
+	files       feed.Files
+	path        string
+	headers     []string
+	bodyOnly    bool
+	learnedFrom string
 }
 
 func newRenderCommand() *cobra.Command {
@@ -58,6 +59,7 @@ client key nor AWS credentials are needed. If the gateway would refuse the reque
 	flags.StringVar(&o.path, "path", "/v1/messages", "the gateway route that the caller posts to")
 	flags.StringArrayVarP(&o.headers, "header", "H", nil, "a header of the caller's, as 'Name: value'; may be repeated")
 	flags.BoolVar(&o.bodyOnly, "body-only", false, "print the exact bytes of the body, and nothing else")
+	flags.StringVar(&o.learnedFrom, "learned-from", "", "use what a running gateway has learned: the URL of its /policy, or a file that holds the answer")
 	return cmd
 }
 
@@ -84,6 +86,15 @@ func (o *renderOptions) run(cmd *cobra.Command, requestFile string) error {
 	dryRun, err := gateway.NewDryRun(snapshot)
 	if err != nil {
 		return err
+	}
+	if o.learnedFrom != "" {
+		report, err := readReport(cmd.Context(), o.learnedFrom)
+		if err == nil {
+			err = dryRun.Learn(report)
+		}
+		if err != nil {
+			return fmt.Errorf("--learned-from: %w", err)
+		}
 	}
 	rendering, err := dryRun.Render(request.WithContext(cmd.Context()))
 	if err != nil {

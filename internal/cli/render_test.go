@@ -78,7 +78,22 @@ var _ = Describe("render", func() {
 		err = root.Execute()
 		return out.String(), errOut.String(), err
 	}
+	printed := func(stdout, _ string, err error) (string, error) { return stdout, err }
 	opus := strings.ReplaceAll(messagesBody, "$MODEL", "rewritten-InvokeModel")
+
+	It("takes a running gateway's lessons into account, by URL or from a file", func() {
+		const beta = "Anthropic-Beta: not-out-yet-2027-01-01"
+		Expect(stack.Post("/v1/messages", opus, beta).Changes()).To(ContainSubstring("learned=betas"))
+		learned := string(stack.Sent().Body)
+		Expect(printed(render(opus, "--body-only", "-H", beta, "-"))).To(ContainSubstring("not-out-yet"))
+		for _, source := range []string{stack.AdminURL, stack.AdminURL + "/policy", write("policy.json", stack.Admin("/policy").Body)} {
+			Expect(printed(render(opus, "--body-only", "-H", beta, "--learned-from", source, "-"))).To(Equal(learned))
+		}
+		for _, source := range []string{stack.URL, stack.AdminURL + "/healthz", write("other.json", "{}")} {
+			_, _, err := render(opus, "--learned-from", source, "-")
+			Expect(err).To(MatchError(HavePrefix("--learned-from: ")))
+		}
+	})
 
 	BeforeEach(func() {
 		stack = Start(Setup{})

@@ -26,6 +26,8 @@ const (
 	RuleSkipped Rule = "skipped"
 	// RuleProtocol overruled the caller's choice of protocol.
 	RuleProtocol Rule = "protocol"
+	// RuleLearned names a fact about the model that came from a rejection, and not from the policy.
+	RuleLearned Rule = "learned"
 )
 
 // Change is one thing that Outcrop did to a request, beyond moving it into another envelope.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
@@ -32,6 +33,8 @@ type Planner struct {
 	Table *policy.Table
 	Route *policy.Route
 	Call  *hub.Call
+	// Lessons may be nil.
+	Lessons *learn.Store
 }
 
 // First plans for the first target that can carry the call whole, or else with a downgrade. If none can, the error is
@@ -74,7 +77,7 @@ func (p *Planner) plan(target *v1alpha1.Target) (*Plan, error) {
 	if wished != "" && to.Protocol != wished {
 		changes.Add(hub.RuleProtocol, string(to.Protocol), "claudeProtocol of ModelGateway "+p.Table.Gateway)
 	}
-	return build(p.Call, to, changes)
+	return p.buildInformed(to, changes)
 }
 
 func wishedProtocol(header http.Header) (v1alpha1.Protocol, error) {

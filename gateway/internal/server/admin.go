@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
@@ -49,7 +50,7 @@ func (s *Server) whyUnready(ctx context.Context) error {
 func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
 	var report policy.Report
 	if current := s.live.Load(); current != nil {
-		report.Snapshot = current.ID
+		report.Snapshot, report.Learned = current.ID, learn.Report(s.lessons.Open(current.Table))
 		if err := current.backends.CheckSecrets(r.Context()); err != nil {
 			report.SecretError = err.Error()
 		}
@@ -61,5 +62,5 @@ func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
 		report.Error = *reason
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.MarshalWrite(w, report, jsontext.AllowInvalidUTF8(true)) // fails only if the reader has gone
+	_ = json.MarshalWrite(w, report, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true)) // fails only if the reader has gone
 }

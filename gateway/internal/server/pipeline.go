@@ -17,18 +17,21 @@ import (
 
 // exchange is one request on its way through the pipeline.
 type exchange struct {
+	server  *Server
 	request *http.Request
 	route   ingress.Route
 	policy  *live
 	key     *policy.Key
 	relay   relay.Relay
 	record  *telemetry.Record
+	// planner is nil again once the caller has had a byte of a stream.
+	planner *plan.Planner
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	route, err := ingress.Match(r)
 	x := &exchange{
-		request: r, route: route, policy: s.live.Load(), record: s.telemetry.Begin(),
+		server: s, request: r, route: route, policy: s.live.Load(), record: s.telemetry.Begin(),
 		relay: relay.Relay{Caller: w, Envelope: route.Envelope, RequestID: "outcrop_" + rand.Text()},
 	}
 	defer func() {
@@ -81,11 +84,12 @@ func (x *exchange) infer() error {
 	if err != nil {
 		return err
 	}
-	planned, err := (&plan.Planner{Table: x.policy.Table, Route: route, Call: call}).First()
+	x.planner = &plan.Planner{Table: x.policy.Table, Route: route, Call: call, Lessons: &x.server.lessons}
+	planned, err := x.planner.First()
 	if err != nil {
 		return err
 	}
-	return x.attempt(planned)
+	return x.attemptAndLearn(planned)
 }
 
 func (x *exchange) attempt(p *plan.Plan) error {
@@ -108,6 +112,7 @@ func (x *exchange) attempt(p *plan.Plan) error {
 	case response.StatusCode != http.StatusOK:
 		return upstream.ReadError(response)
 	case x.record.Stream:
+		response.Body = releasing{response.Body, x}
 		return x.relay.Stream(ctx, response, p)
 	}
 	return x.relay.Unary(ctx, response, p)

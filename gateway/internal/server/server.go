@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 )
@@ -15,6 +16,7 @@ import (
 type Server struct {
 	log       *slog.Logger
 	telemetry *telemetry.Telemetry
+	lessons   learn.Store
 
 	// loading admits one policy at a time to the pool.
 	loading sync.Mutex
@@ -28,7 +30,9 @@ type Server struct {
 
 // New makes a server that is not ready until its first policy loads.
 func New(log *slog.Logger, secretsDir string) *Server {
-	return &Server{log: log, telemetry: telemetry.New(log), pool: upstream.NewPool(secretsDir)}
+	s := &Server{log: log, telemetry: telemetry.New(log), pool: upstream.NewPool(secretsDir)}
+	s.telemetry.WatchLessons(s.openLessons)
+	return s
 }
 
 // Drain fails readiness. Requests are still served.

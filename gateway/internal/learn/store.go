@@ -1,0 +1,100 @@
+package learn
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+const (
+	lifetime        = time.Hour
+	maxModelLessons = 256
+	maxBetaLessons  = 64
+	maxBetasInSet   = 16
+	// maxName is Bedrock's limit on a model id.
+	maxName = 2048
+)
+
+var betaName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]{0,127}$`)
+
+// Store holds one pod's lessons. The zero value is empty, and reading takes no lock.
+type Store struct {
+	writing sync.Mutex
+	// Callers can make up any number of betas, so those have a shelf of their own.
+	models, betas shelf
+}
+
+// shelf holds lessons, oldest first, in a slice that is replaced and never changed.
+type shelf struct{ atomic.Pointer[[]*Lesson] }
+
+func (s *shelf) live() []*Lesson {
+	held := s.Load()
+	if held == nil {
+		return nil
+	}
+	lessons, now := *held, time.Now()
+	for len(lessons) > 0 && !now.Before(lessons[0].expires) {
+		lessons = lessons[1:]
+	}
+	return lessons
+}
+
+// Remember keeps a lesson that a retry has confirmed, and reports whether it is news.
+func (s *Store) Remember(l *Lesson, askedAs string) bool {
+	if l.doubtful || len(askedAs) > maxName || len(l.betas) > maxBetasInSet || !all(l.betas, betaName.MatchString) {
+		return false
+	}
+	shelf, limit := &s.models, maxModelLessons
+	if l.Kind == betas {
+		shelf, limit = &s.betas, maxBetaLessons
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	held := shelf.live()
+	if slices.ContainsFunc(held, func(old *Lesson) bool {
+		return old.Model == l.Model && old.Kind == l.Kind && old.protocol == l.protocol && slices.Equal(old.betas, l.betas)
+	}) {
+		return false
+	}
+	l.Model, l.askedAs, l.expires = strings.Clone(l.Model), strings.Clone(askedAs), time.Now().Add(lifetime)
+	next := append(slices.Clone(held[max(len(held)+1-limit, 0):]), l)
+	shelf.Store(&next)
+	return true
+}
+
+// Teach gives a destination what was learned of its model, and returns the kinds of fact that it lacked.
+func (s *Store) Teach(to *policy.Destination) (taught []Kind) {
+	lessons := s.models.live()
+	if len(lessons) == 0 {
+		return nil
+	}
+	model := modelOf(to)
+	for _, l := range lessons {
+		if l.Model == model && l.Teach(to) {
+			taught = append(taught, l.Kind)
+		}
+	}
+	return taught
+}
+
+// RefusedBetas returns the lessons whose whole set a request carries, smallest first, since a small one may explain
+// a larger. A good beta that once went beside a bad one is thus safe in any request without the bad one.
+func (s *Store) RefusedBetas(to *policy.Destination, sent []string) (matching []*Lesson) {
+	carried := func(name string) bool { return slices.Contains(sent, name) }
+	for _, l := range s.betas.live() {
+		if all(l.betas, carried) && (l.protocol == "" || l.protocol == to.Protocol) && l.Model == modelOf(to) && l.fills(to) {
+			matching = append(matching, l)
+		}
+	}
+	slices.SortStableFunc(matching, func(a, b *Lesson) int { return len(a.betas) - len(b.betas) })
+	return matching
+}
+
+func all(names []string, holds func(string) bool) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !holds(name) })
+}

@@ -1,0 +1,73 @@
+package server
+
+import (
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+)
+
+// attemptAndLearn is attempt, and once more if Bedrock's rejection says how to adapt the request.
+func (x *exchange) attemptAndLearn(first *plan.Plan) error {
+	rejected := x.attempt(first)
+	lesson := x.lessonIn(first, rejected)
+	if lesson == nil {
+		return rejected
+	}
+	second, err := x.planner.Retry(first, lesson)
+	if err != nil {
+		return err
+	} else if second == nil {
+		return rejected
+	}
+	firstID := x.relay.RequestID
+	if err = x.attempt(second); err == nil {
+		if x.server.lessons.Remember(lesson, x.record.Model) {
+			x.server.log.Info("learned from a rejection", "model", lesson.Model, "fact", lesson.Kind, "route", x.record.Route, "request_id", firstID)
+		}
+		return nil
+	}
+	// A complaint about something that the adaptation put in would only puzzle the caller.
+	if complaint := x.lessonIn(second, err); complaint != nil {
+		if held, refusal := x.planner.Retry(first, complaint); held == nil && refusal == nil {
+			x.disclose(first)
+			x.relay.RequestID = firstID
+			return rejected
+		}
+	}
+	return err
+}
+
+// lessonIn reads a failure that the caller has seen nothing of.
+func (x *exchange) lessonIn(p *plan.Plan, err error) *learn.Lesson {
+	failure, failed := errors.AsType[*hub.Error](err)
+	if !failed || failure.Status != http.StatusBadRequest || x.relay.Status != 0 || x.planner.Call.Count {
+		return nil
+	}
+	return learn.Propose(p.To, p.Betas, failure.Message)
+}
+
+// releasing is a reply's body. It lets go of the caller's request once no retry can follow, since a stream may last
+// for minutes.
+type releasing struct {
+	io.ReadCloser
+	x *exchange
+}
+
+func (r releasing) Read(p []byte) (int, error) {
+	if r.x.relay.Status != 0 {
+		r.x.planner = nil
+	}
+	return r.ReadCloser.Read(p)
+}
+
+// openLessons are those that the served policy does not state yet.
+func (s *Server) openLessons() []*learn.Lesson {
+	if current := s.live.Load(); current != nil {
+		return s.lessons.Open(current.Table)
+	}
+	return nil
+}
