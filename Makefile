@@ -27,8 +27,9 @@ demo: build tool-envtest ## Run the demo on a local API server. KEEP=1 leaves it
 ##@ Development
 
 .PHONY: generate
-generate: tool-controller-gen ## Generate the DeepCopy methods.
+generate: tool-controller-gen ## Generate the DeepCopy methods and docs/models.md.
 	bin/controller-gen object paths=./api/...
+	go run ./hack/modeldocs docs/models.md
 
 .PHONY: manifests
 manifests: tool-controller-gen ## Generate the CRDs and RBAC, in config/ and in the chart.

@@ -58,6 +58,7 @@ type servingPod struct {
 	loadError string
 	// secretError says why one of its backends has no credentials.
 	secretError string
+	learned     []policy.Learned
 	// misses counts the polls that have failed in a row.
 	misses    int
 	pollError error
@@ -152,7 +153,10 @@ func (p *servingPod) poll(ctx context.Context, client *http.Client, known func(i
 		p.pollError = cmp.Or(p.pollError, err)
 		return
 	}
-	*p = servingPod{Pod: p.Pod, answered: true, snapshot: report.Snapshot, stamps: stamps, loadError: report.Error, secretError: report.SecretError}
+	*p = servingPod{
+		Pod: p.Pod, answered: true, snapshot: report.Snapshot, stamps: stamps,
+		loadError: report.Error, secretError: report.SecretError, learned: report.Learned,
+	}
 }
 
 func fetchReport(ctx context.Context, client *http.Client, pod *corev1.Pod, path string) (report policy.Report, err error) {

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
@@ -33,7 +34,7 @@ const (
 // lagForgiven keeps an ordinary edit from showing in the gateway's status.
 const lagForgiven = 2 * time.Second
 
-const podsKeepLastPolicy = "Until then any pods keep the last published policy, and no edit or deletion of a route, policy or key reaches them"
+const podsKeepLastPolicy = "Until then any pods keep the last published policy, and no edit or deletion of a route, policy, profile or key reaches them"
 
 // judgement is all that the status of one generation of one object should say.
 type judgement struct {
@@ -43,6 +44,7 @@ type judgement struct {
 	// The rest is set for a gateway only. On other kinds it would make one edit rewrite every status.
 	snapshot                string
 	replicas, readyReplicas int32
+	learned                 []v1alpha1.LearnedModel
 }
 
 // readiness is the Ready condition, and whether waiting can help.
@@ -67,7 +69,7 @@ func judge(gateway types.NamespacedName, published *publication, pods fleet, dep
 		switch {
 		case verdict.Object.Kind == gatewayKind:
 			obstacle = gatewayObstacle(verdict, published, pods, deployment)
-			j.snapshot = published.snapshot
+			j.snapshot, j.learned = published.snapshot, learnedBy(pods, gateway, published.profiles)
 			j.replicas, j.readyReplicas = int32(len(pods.serving)+len(pods.starting)), int32(len(pods.serving))
 		case verdict.Reason == policy.ReasonGatewayNotFound:
 			// GitOps tools give up on Stalled, and the gateway may be next in the same apply.
@@ -92,7 +94,7 @@ func explanation(verdict policy.Verdict) string {
 	return verdict.Field + ": " + verdict.Message
 }
 
-// whyUnserved is for accepted routes, policies and keys. It leaves the details, which change, to the gateway's status.
+// whyUnserved is for accepted objects of a gateway. It leaves the details, which change, to the gateway's status.
 func whyUnserved(gateway types.NamespacedName, published *publication, pods fleet) *readiness {
 	see := "see the status of ModelGateway " + gateway.String()
 	switch {

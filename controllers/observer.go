@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"reflect"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -70,7 +71,7 @@ func (o *observer) Reconcile(ctx context.Context, name types.NamespacedName) (re
 	before, after := o.out.get(name), judge(name, published, found, &deployment)
 	o.out.set(name, after)
 	for _, verdict := range published.verdicts {
-		if ref := verdict.Object; before[ref] != after[ref] {
+		if ref := verdict.Object; !reflect.DeepEqual(before[ref], after[ref]) {
 			o.out.wake(ctx, ref)
 		}
 	}

@@ -65,7 +65,7 @@ func (p *standIn) setReady(ready corev1.ConditionStatus) {
 
 func (p *standIn) answer(handler http.HandlerFunc) { p.handler.Store(&handler) }
 
-func (p *standIn) follow() {
+func (p *standIn) follow(learned ...policy.Learned) {
 	key := client.ObjectKey{Namespace: namespace, Name: "main-gateway"}
 	p.answer(func(w http.ResponseWriter, r *http.Request) {
 		var configMap corev1.ConfigMap
@@ -74,7 +74,7 @@ func (p *standIn) follow() {
 		} else if snapshot, err := policy.Decode(configMap.BinaryData[policy.SnapshotKey]); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		} else {
-			report(snapshot, "")(w, r)
+			report(snapshot, "", learned...)(w, r)
 		}
 	})
 }
@@ -87,9 +87,9 @@ func (p *standIn) freeze(loadError string) {
 	p.answer(report(snapshot, loadError))
 }
 
-func report(snapshot *policy.Snapshot, loadError string) http.HandlerFunc {
+func report(snapshot *policy.Snapshot, loadError string, learned ...policy.Learned) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		answer := policy.Report{Snapshot: snapshot.ID, Error: loadError}
+		answer := policy.Report{Snapshot: snapshot.ID, Error: loadError, Learned: learned}
 		if r.URL.Query().Get("stamps") == "true" {
 			answer.Stamps = snapshot.Stamps
 		}

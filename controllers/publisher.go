@@ -36,6 +36,7 @@ type publication struct {
 	// snapshot is the ID of what the ConfigMap holds. It is empty if these objects could not be published.
 	snapshot string
 	stamps   []string
+	profiles []policy.Profile
 	// changed is when the ConfigMap last got a new snapshot.
 	changed time.Time
 	// template is the hash of the pod template.
@@ -143,7 +144,7 @@ func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway,
 			return err
 		}
 		if child.name == snapshotKind {
-			into.snapshot, into.stamps = snapshot.ID, snapshot.Stamps
+			into.snapshot, into.stamps, into.profiles = snapshot.ID, snapshot.Stamps, snapshot.Profiles
 		}
 	}
 	return nil

@@ -30,6 +30,9 @@ var _ = Describe("The API server", func() {
 		Entry("a space in a name", "ModelRoute", ref+`models: ["a b"], targets: [{}]`, "no spaces"),
 		Entry("an ARN under a profile", "ModelRoute", ref+`models: [a], targets: [{model: "arn:aws:bedrock:::x/y", inferenceProfile: us}]`, "an ARN takes no inferenceProfile"),
 		Entry("a base model alone", "ModelRoute", ref+"models: [a], targets: [{baseModel: b}]", "set model too"),
+		Entry("a strict route that may downgrade", "ModelRoute", ref+"models: [a], targets: [{}], strict: true, allowDowngrade: true", "remove one of the two"),
+		Entry("Auto among a model's protocols", "ModelProfile", ref+"models: [a.b], protocols: [Auto]", "list real protocols"),
+		Entry("a field that is neither accepted nor refused", "ModelProfile", ref+"models: [a.b], fields: {speed: Maybe}", `"Accepted", "Refused"`),
 	)
 
 	It("takes a gateway's name only if its Service can be named after it", func() {
@@ -50,6 +53,6 @@ var _ = Describe("The API server", func() {
 		},
 		Entry(nil, "ModelGateway", "region: us-east-1", "region: us-east-1, replicas: 2"),
 		Entry(nil, "ThinkingPolicy", ref,
-			ref+"builtinModels: true, display: Summarized, effort: {lowUpTo: 2048, mediumUpTo: 8192, withoutBudget: medium}"),
+			ref+"builtinModels: true, learn: true, display: Summarized, effort: {lowUpTo: 2048, mediumUpTo: 8192, withoutBudget: medium}"),
 	)
 })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -24,8 +25,9 @@ import (
 
 // The API server refuses longer texts.
 const (
-	maxEventNote = 1024
-	maxMessage   = 32768
+	maxEventNote   = 1024
+	maxEventAction = 128
+	maxMessage     = 32768
 )
 
 type statusWriter struct {
@@ -60,10 +62,15 @@ func (w *statusWriter) Reconcile(ctx context.Context, ref policy.Ref) (reconcile
 	}
 	updated := live.DeepCopyObject().(client.Object)
 	j.writeConditions(k.statusOf(updated))
-	if gateway, ok := updated.(*v1alpha1.ModelGateway); ok {
-		gateway.Status.URL = workload.URL(client.ObjectKeyFromObject(gateway))
-		gateway.Status.Snapshot = cmp.Or(j.snapshot, gateway.Status.Snapshot)
-		gateway.Status.Replicas, gateway.Status.ReadyReplicas = j.replicas, j.readyReplicas
+	switch object := updated.(type) {
+	case *v1alpha1.ModelGateway:
+		object.Status.URL = workload.URL(client.ObjectKeyFromObject(object))
+		object.Status.Snapshot = cmp.Or(j.snapshot, object.Status.Snapshot)
+		object.Status.Replicas, object.Status.ReadyReplicas = j.replicas, j.readyReplicas
+		object.Status.Learned = slices.Clone(j.learned)
+	case *v1alpha1.ModelRoute:
+		// Copies, since the answer to the write is decoded over them.
+		object.Status.Targets, object.Status.Warnings = slices.Clone(j.verdict.Targets), slices.Clone(j.verdict.Warnings)
 	}
 	if equality.Semantic.DeepEqual(live, updated) {
 		return reconcile.Result{}, nil
@@ -75,6 +82,7 @@ func (w *statusWriter) Reconcile(ctx context.Context, ref policy.Ref) (reconcile
 		return reconcile.Result{}, fmt.Errorf("write the status of %s: %w", ref, err)
 	default:
 		w.announce(updated, k.statusOf(live), j)
+		w.announceFindings(updated, live, j)
 	}
 	return reconcile.Result{}, nil
 }
@@ -120,6 +128,24 @@ func (w *statusWriter) announce(object client.Object, before *v1alpha1.Status, j
 		emit(corev1.EventTypeNormal, reason, j.ready.message)
 	case meta.IsStatusConditionFalse(before.Conditions, v1alpha1.ConditionAccepted):
 		emit(corev1.EventTypeNormal, policy.ReasonAccepted, "The object is now valid")
+	}
+}
+
+// announceFindings emits Events for the warnings and learned facts that the status did not have before.
+func (w *statusWriter) announceFindings(object, before client.Object, j judgement) {
+	switch before := before.(type) {
+	case *v1alpha1.ModelRoute:
+		if fresh := without(j.verdict.Warnings, before.Status.Warnings); len(fresh) > 0 {
+			w.events.Eventf(object, nil, corev1.EventTypeWarning, "RouteWarning", "Reconcile", "%s", clip(strings.Join(fresh, ". "), maxEventNote))
+		}
+	case *v1alpha1.ModelGateway:
+		for _, learned := range j.learned {
+			if facts := newFacts(before.Status.Learned, learned); len(facts) > 0 {
+				note := fmt.Sprintf("%s: %s. %s", learned.Model, strings.Join(facts, factSeparator), learned.Advice)
+				// The action names the model, as the recorder folds Events that differ only in their notes.
+				w.events.Eventf(object, nil, corev1.EventTypeNormal, "Learned", clip("Learn "+learned.Model, maxEventAction), "%s", clip(note, maxEventNote))
+			}
+		}
 	}
 }
 

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-dirs=(api charts config)
+dirs=(api charts config docs)
 before=$(mktemp -d)
 trap 'rm -rf "$before"' EXIT
 cp -R "${dirs[@]}" "$before"

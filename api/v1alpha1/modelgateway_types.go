@@ -119,6 +119,27 @@ type ModelGatewayStatus struct {
 	// ReadyReplicas is the number of pods that can take traffic.
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas,omitempty"`
+
+	// Learned is what the pods have learned from Bedrock's rejections, for the first 32 models by name.
+	// +listType=atomic
+	// +optional
+	Learned []LearnedModel `json:"learned,omitempty"`
+}
+
+// LearnedModel is what pods have learned about one model, and will forget unless it is committed.
+type LearnedModel struct {
+	// Model is a base model, or an ARN that hides its model.
+	Model string `json:"model"`
+
+	// Summary lists the facts, in the terms of a ModelProfile.
+	Summary string `json:"summary"`
+
+	// Advice says how to keep the facts.
+	Advice string `json:"advice"`
+
+	// Profile is the manifest of a ModelProfile with the facts. An ARN has none.
+	// +optional
+	Profile string `json:"profile,omitempty"`
 }
 
 // ModelGateway runs gateway pods between LLM clients and Amazon Bedrock. The operator turns it into a Deployment

@@ -152,9 +152,34 @@ type Target struct {
 	Priority int32 `json:"priority,omitempty"`
 }
 
-// ModelRouteStatus reports whether the route is served.
+// ModelRouteStatus reports whether the route is served, and how.
 type ModelRouteStatus struct {
 	Status `json:",inline"`
+
+	// Targets say what each of spec.targets resolves to, in the same order.
+	// +listType=atomic
+	// +optional
+	Targets []TargetStatus `json:"targets,omitempty"`
+
+	// Warnings name what may not work as written. They leave the route ready.
+	// +listType=atomic
+	// +optional
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// TargetStatus is a resolved target. Where the caller's name decides a field, it reads "depends on the model".
+type TargetStatus struct {
+	// Name is the target as logs and metrics call it.
+	Name string `json:"name"`
+
+	// BaseModel is the model that the rules key on. It is "unknown" for an ARN that hides its model.
+	BaseModel string `json:"baseModel"`
+
+	// Protocol is how the model is called, unless a caller chooses another.
+	Protocol string `json:"protocol"`
+
+	// Thinking says what becomes of a request's thinking, and which object says so.
+	Thinking string `json:"thinking"`
 }
 
 // ModelRoute sends the model names that callers use to models on Bedrock.
@@ -165,6 +190,7 @@ type ModelRouteStatus struct {
 // +kubebuilder:printcolumn:name="Models",type=string,JSONPath=`.spec.models`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Warnings",type=string,JSONPath=`.status.warnings`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type ModelRoute struct {
 	metav1.TypeMeta   `json:",inline"`

@@ -47,6 +47,7 @@ rules:
   resources:
   - clientkeys
   - modelgateways
+  - modelprofiles
   - modelroutes
   - thinkingpolicies
   verbs:
@@ -59,6 +60,7 @@ rules:
   - clientkeys/status
   - modelgateways/finalizers
   - modelgateways/status
+  - modelprofiles/status
   - modelroutes/status
   - thinkingpolicies/status
   verbs:

@@ -179,6 +179,6 @@ var _ = Describe("Load", func() {
 	It("loads the samples, and the compiler accepts them all", func() {
 		set, err := manifest.Load("../../config/samples")
 		Expect(err).NotTo(HaveOccurred())
-		Expect(policy.Compile(set.Objects, policy.Options{}).Verdicts).To(And(HaveLen(4), HaveEach(HaveField("Reason", policy.ReasonAccepted))))
+		Expect(policy.Compile(set.Objects, policy.Options{}).Verdicts).To(And(HaveLen(5), HaveEach(HaveField("Reason", policy.ReasonAccepted))))
 	})
 })

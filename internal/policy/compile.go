@@ -60,6 +60,7 @@ func Compile(objects Objects, options Options) Result {
 	for _, object := range oldestFirst(objects.Keys) {
 		c.add("ClientKey", object, object.Spec.GatewayRef, func(g *gateway) *problem { return g.addKey(object) })
 	}
+	c.describeRoutes()
 
 	result := Result{Snapshots: map[types.NamespacedName]*Snapshot{}, Verdicts: c.verdicts}
 	for name, g := range c.gateways {
@@ -85,8 +86,8 @@ type gateway struct {
 	snapshot *Snapshot
 	accepted bool
 	catalog  *catalog.Catalog
-	// routeLabels runs parallel to snapshot.Routes.
-	routeLabels []map[string]string
+	// routes runs parallel to snapshot.Routes.
+	routes []*v1alpha1.ModelRoute
 	// Who holds each model name, base model, key digest and route, and the policy for routes that none selects.
 	modelOwners, profileOwners, keyOwners map[string]string
 	selected                              map[int]string
@@ -127,6 +128,23 @@ func (c *compiler) add(kind string, object metav1.Object, ref v1alpha1.GatewayRe
 	c.verdicts = append(c.verdicts, verdict)
 	if verdict.Accepted() {
 		g.snapshot.Stamps = append(g.snapshot.Stamps, verdict.Stamp)
+	}
+}
+
+// describeRoutes comes last, as what a route does depends on every other kind.
+func (c *compiler) describeRoutes() {
+	verdicts := make(map[Ref]*Verdict, len(c.verdicts))
+	for i := range c.verdicts {
+		verdicts[c.verdicts[i].Object] = &c.verdicts[i]
+	}
+	for _, g := range c.gateways {
+		t := resolver(g.snapshot, g.catalog)
+		for i, object := range g.routes {
+			if route := &g.snapshot.Routes[i]; route.Problem == "" {
+				verdict := verdicts[Ref{"ModelRoute", object.Namespace, object.Name}]
+				verdict.Targets, verdict.Warnings = t.describeRoute(route, &object.Spec)
+			}
+		}
 	}
 }
 

@@ -22,7 +22,7 @@ func (g *gateway) addRoute(object *v1alpha1.ModelRoute) *problem {
 		p = cmp.Or(p, g.claimModels(&route))
 	}
 	g.snapshot.Routes = append(g.snapshot.Routes, route)
-	g.routeLabels = append(g.routeLabels, object.Labels)
+	g.routes = append(g.routes, object)
 	return p
 }
 

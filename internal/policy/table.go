@@ -29,12 +29,18 @@ func Open(packed []byte) (*Table, error) {
 	return newTable(s)
 }
 
-func newTable(s *Snapshot) (*Table, error) {
+// resolver is a Table that can only Resolve.
+func resolver(s *Snapshot, models *catalog.Catalog) *Table {
 	defaults := compileThinking("", v1alpha1.ThinkingPolicySpec{})
-	t := &Table{Snapshot: s, catalog: catalogWith(s.Profiles), keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
+	t := &Table{Snapshot: s, catalog: models, keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
 	for i := range s.Thinking {
 		t.thinking[s.Thinking[i].Name] = &s.Thinking[i]
 	}
+	return t
+}
+
+func newTable(s *Snapshot) (*Table, error) {
+	t := resolver(s, catalogWith(s.Profiles))
 	for i := range s.Keys {
 		sum, err := hex.DecodeString(s.Keys[i].SHA256)
 		if err != nil || len(sum) != sha256.Size {

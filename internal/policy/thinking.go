@@ -100,8 +100,8 @@ func (g *gateway) governByDefault(thinking Thinking) *problem {
 
 func (g *gateway) governSelected(thinking Thinking, selector labels.Selector) (conflict *problem) {
 	g.snapshot.Thinking = append(g.snapshot.Thinking, thinking)
-	for i, routeLabels := range g.routeLabels {
-		if !selector.Matches(labels.Set(routeLabels)) {
+	for i, object := range g.routes {
+		if !selector.Matches(labels.Set(object.Labels)) {
 			continue
 		}
 		route := &g.snapshot.Routes[i]

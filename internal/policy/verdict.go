@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
 
 // Reasons of a Verdict. They become the reason of the Accepted condition.
@@ -35,6 +37,9 @@ type Verdict struct {
 	Field string
 	// Message says what is wrong and how to fix it.
 	Message string
+	// Targets and Warnings are set for a route that can serve. Each warning starts with the path of its field.
+	Targets  []v1alpha1.TargetStatus
+	Warnings []string
 }
 
 // Accepted reports whether the object is served whole.

@@ -29,6 +29,10 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].reason
       name: Reason
       type: string
+    - jsonPath: .status.warnings
+      name: Warnings
+      priority: 1
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -241,7 +245,8 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: ModelRouteStatus reports whether the route is served.
+            description: ModelRouteStatus reports whether the route is served, and
+              how.
             properties:
               conditions:
                 description: |-
@@ -311,6 +316,43 @@ spec:
                   describe, or -1 before the operator has seen the object.
                 format: int64
                 type: integer
+              targets:
+                description: Targets say what each of spec.targets resolves to, in
+                  the same order.
+                items:
+                  description: TargetStatus is a resolved target. Where the caller's
+                    name decides a field, it reads "depends on the model".
+                  properties:
+                    baseModel:
+                      description: BaseModel is the model that the rules key on. It
+                        is "unknown" for an ARN that hides its model.
+                      type: string
+                    name:
+                      description: Name is the target as logs and metrics call it.
+                      type: string
+                    protocol:
+                      description: Protocol is how the model is called, unless a caller
+                        chooses another.
+                      type: string
+                    thinking:
+                      description: Thinking says what becomes of a request's thinking,
+                        and which object says so.
+                      type: string
+                  required:
+                  - baseModel
+                  - name
+                  - protocol
+                  - thinking
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              warnings:
+                description: Warnings name what may not work as written. They leave
+                  the route ready.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

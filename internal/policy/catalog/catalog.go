@@ -99,10 +99,15 @@ func (c *Catalog) Lookup(id ID) *Model {
 }
 
 // Names lists the models that are known by name, in the order of their first entries.
-func (c *Catalog) Names() (names []string) {
+func (c *Catalog) Names() []string {
+	return slices.DeleteFunc(c.Keys(), func(key string) bool { return strings.HasSuffix(key, "*") })
+}
+
+// Keys is Names with the patterns too.
+func (c *Catalog) Keys() (names []string) {
 	for _, entry := range slices.Concat(c.layers...) {
 		for _, name := range entry.Models {
-			if !strings.HasSuffix(name, "*") && !slices.Contains(names, name) {
+			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

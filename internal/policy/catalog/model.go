@@ -47,6 +47,12 @@ func (m *Model) With(facts *v1alpha1.ModelFacts, source string) *Model {
 // merge joins maps by key, and replaces lists.
 func merge(base, over *v1alpha1.ModelFacts) v1alpha1.ModelFacts {
 	merged := *base.DeepCopy()
+	// A beta that was known only by a pattern starts from that pattern's facts.
+	for name := range over.Betas {
+		if facts, known := (&Model{ModelFacts: *base}).Beta(name); known {
+			merged.Betas[name] = *facts.DeepCopy()
+		}
+	}
 	// Plain data of one type survives both steps.
 	text, _ := json.Marshal(over, json.OmitZeroStructFields(true))
 	_ = json.Unmarshal(text, &merged)
@@ -67,17 +73,31 @@ func (m *Model) Beta(name string) (facts v1alpha1.BetaFacts, known bool) {
 	return facts, longest >= 0
 }
 
+// Refuses reports whether a field is removed from requests, with or without a beta.
+func (m *Model) Refuses(field string) bool {
+	return slices.ContainsFunc(m.Gates, func(gate Gate) bool { return gate.Field == field && len(gate.Betas) == 0 })
+}
+
 func gatesOf(facts *v1alpha1.ModelFacts) (gates []Gate) {
 	unlocking := map[string][]string{}
+	// An accepted pattern is no name to send, so its fields go as they came.
+	var ungated []string
 	for _, name := range slices.Sorted(maps.Keys(facts.Betas)) {
 		beta := facts.Betas[name]
 		for _, field := range beta.Fields {
 			names := unlocking[field]
-			if beta.Support != v1alpha1.Refused {
+			switch {
+			case beta.Support == v1alpha1.Refused:
+			case strings.HasSuffix(name, "*"):
+				ungated = append(ungated, field)
+			default:
 				names = append(names, name)
 			}
 			unlocking[field] = names
 		}
+	}
+	for _, field := range ungated {
+		delete(unlocking, field)
 	}
 	for field, support := range facts.Fields {
 		if unlocking[field] = nil; support == v1alpha1.Accepted {

@@ -376,6 +376,34 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              learned:
+                description: Learned is what the pods have learned from Bedrock's
+                  rejections, for the first 32 models by name.
+                items:
+                  description: LearnedModel is what pods have learned about one model,
+                    and will forget unless it is committed.
+                  properties:
+                    advice:
+                      description: Advice says how to keep the facts.
+                      type: string
+                    model:
+                      description: Model is a base model, or an ARN that hides its
+                        model.
+                      type: string
+                    profile:
+                      description: Profile is the manifest of a ModelProfile with
+                        the facts. An ARN has none.
+                      type: string
+                    summary:
+                      description: Summary lists the facts, in the terms of a ModelProfile.
+                      type: string
+                  required:
+                  - advice
+                  - model
+                  - summary
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 default: -1
                 description: ObservedGeneration is the generation that the conditions

@@ -49,6 +49,7 @@ rules:
   resources:
   - clientkeys
   - modelgateways
+  - modelprofiles
   - modelroutes
   - thinkingpolicies
   verbs:
@@ -61,6 +62,7 @@ rules:
   - clientkeys/status
   - modelgateways/finalizers
   - modelgateways/status
+  - modelprofiles/status
   - modelroutes/status
   - thinkingpolicies/status
   verbs:

@@ -1,0 +1,126 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+const (
+	dependsOnModel = "depends on the model"
+	unknownModel   = "unknown"
+)
+
+// describeRoute says what each target resolves to, in the order of the spec, and what may not work as written.
+func (t *Table) describeRoute(route *Route, spec *v1alpha1.ModelRouteSpec) (targets []v1alpha1.TargetStatus, warnings []string) {
+	hasPattern := slices.ContainsFunc(route.Spec.Models, func(m v1alpha1.ModelPattern) bool { return strings.HasSuffix(string(m), "*") })
+	for i := range spec.Targets {
+		target := &spec.Targets[i]
+		var rows []v1alpha1.TargetStatus
+		var doubts []string
+		for _, name := range namesSentTo(route, target) {
+			if d, err := t.Resolve(route, target, name, ""); err == nil { // checkTargets has refused any other
+				rows = append(rows, v1alpha1.TargetStatus{
+					Name: d.TargetName(), BaseModel: cmp.Or(d.ID.Base, unknownModel), Protocol: string(d.Protocol), Thinking: d.thinkingRule(),
+				})
+				doubts = append(doubts, d.doubts()...)
+			}
+		}
+		if target.Model == "" && (hasPattern || len(rows) == 0) {
+			row, more := t.describeOpenTarget(route, target)
+			rows, doubts = append(rows, row), append(doubts, more...)
+		}
+		targets = append(targets, common(rows))
+		slices.Sort(doubts)
+		for _, doubt := range slices.Compact(doubts) {
+			warnings = append(warnings, fmt.Sprintf("spec.targets[%d]: %s", i, doubt))
+		}
+	}
+	if wanted := spec.ContextManagement; wanted != nil && wanted.Compaction != nil {
+		warnings = append(warnings, "spec.contextManagement.compaction: it applies only to callers of the Messages API and InvokeModel; "+
+			"callers of other APIs could not send the summary back, and go without it")
+	}
+	return targets, warnings
+}
+
+// describeOpenTarget is for a target that takes whatever model a caller names.
+func (t *Table) describeOpenTarget(route *Route, target *v1alpha1.Target) (row v1alpha1.TargetStatus, doubts []string) {
+	d := Destination{Route: route, Target: target, Protocol: t.ClaudeProtocol}
+	row = v1alpha1.TargetStatus{Name: d.TargetName(), BaseModel: dependsOnModel, Protocol: dependsOnModel, Thinking: dependsOnModel}
+	if target.Protocol != "" && target.Protocol != v1alpha1.ProtocolAuto {
+		d.Protocol, row.Protocol = target.Protocol, string(target.Protocol)
+	}
+	if d.wantsContextEdits() && d.Protocol != "" && d.Protocol != v1alpha1.ProtocolAuto && !d.SpeaksMessages() {
+		doubts = append(doubts, d.protocolDoubt())
+	}
+	return row, doubts
+}
+
+// common keeps what holds for every model of a target.
+func common(rows []v1alpha1.TargetStatus) (all v1alpha1.TargetStatus) {
+	shared := func(sofar, next string) string {
+		if sofar != "" && sofar != next {
+			return dependsOnModel
+		}
+		return next
+	}
+	for _, row := range rows {
+		all = v1alpha1.TargetStatus{
+			Name: row.Name, BaseModel: shared(all.BaseModel, row.BaseModel),
+			Protocol: shared(all.Protocol, row.Protocol), Thinking: shared(all.Thinking, row.Thinking),
+		}
+	}
+	return all
+}
+
+func (d *Destination) thinkingRule() string {
+	facts := d.Model.Thinking
+	switch {
+	case !d.TakesClaudeFields() && facts.ConverseField != "":
+		return "becomes an effort in " + facts.ConverseField
+	case !d.TakesClaudeFields():
+		return "none"
+	case d.ThinkingExcepted:
+		return "unchanged: excepted by " + d.Thinking.Source()
+	case d.AdaptiveBy != "":
+		return "a budget becomes adaptive, by " + d.AdaptiveBy
+	case facts.Adaptive == v1alpha1.Refused:
+		return "adaptive becomes a budget, by " + d.Model.Source
+	case facts.Budget == "" && facts.Adaptive == "" && d.Thinking.Learn:
+		return "unchanged, unless learned from a rejection"
+	}
+	return "unchanged"
+}
+
+func (d *Destination) doubts() (doubts []string) {
+	if d.Hidden() {
+		doubts = append(doubts, "the ARN does not say which model it stands for, so no model rule applies; set baseModel, such as anthropic.claude-opus-4-7")
+	}
+	switch wanted := d.Route.Spec.ContextManagement; {
+	case !d.wantsContextEdits():
+	case !d.TakesClaudeFields():
+		doubts = append(doubts, fmt.Sprintf("contextManagement is skipped for %s, as only Claude has it", d.ID.Base))
+	case !d.SpeaksMessages():
+		doubts = append(doubts, d.protocolDoubt())
+	default:
+		if wanted.Compaction != nil && d.Model.Refuses("context_management.edits[type=compact_20260112]") {
+			doubts = append(doubts, fmt.Sprintf("contextManagement.compaction is skipped for %s, which refuses it", d.ID.Base))
+		}
+		if wanted.ClearToolResults != nil && d.Model.Refuses("context_management.edits[type=clear_]") {
+			doubts = append(doubts, fmt.Sprintf("contextManagement.clearToolResults is skipped for %s, which refuses it", d.ID.Base))
+		}
+	}
+	return doubts
+}
+
+func (d *Destination) wantsContextEdits() bool {
+	wanted := d.Route.Spec.ContextManagement
+	return wanted != nil && *wanted != v1alpha1.ContextManagement{}
+}
+
+func (d *Destination) protocolDoubt() string {
+	return fmt.Sprintf("contextManagement is skipped, as %s cannot carry it; use InvokeModel, by the target's protocol or the gateway's claudeProtocol", d.Protocol)
+}
