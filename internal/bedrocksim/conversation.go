@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -20,6 +22,9 @@ const (
 	kindImage      = "image"
 	kindDocument   = "document"
 	kindSearch     = "search_result"
+	kindCompaction = "compaction"
+	kindServerCall = "server_tool_use"
+	kindFound      = "tool_search_tool_result"
 
 	thinkingEnabled      = "enabled"
 	thinkingAdaptive     = "adaptive"
@@ -47,6 +52,10 @@ type conversation struct {
 	outputSchema            string
 	options                 callOptions
 
+	management gjson.Result // context_management
+	applied    []string     // the edits that cleared something, as JSON
+	summarize  bool         // compaction on demand
+
 	// viaConverse marks a request whose refusals by the model Bedrock attributes to it.
 	viaConverse bool
 	countOnly   bool
@@ -67,14 +76,16 @@ func (c toolChoice) forced() bool { return c.kind == "any" || c.kind == "tool" }
 type tool struct {
 	name, schema string
 	deferred     bool
+	searches     bool   // the server's own search for deferred tools
 	cacheTTL     string // of a cache marker after the tool
 	canonical    string // the definition, in a form that ignores key order and cache markers
 }
 
 type message struct {
-	role   string
-	blocks []block
-	effort string
+	role    string
+	blocks  []block
+	effort  string
+	expires bool // has clear_at
 }
 
 type block struct {

@@ -101,11 +101,12 @@ type steering struct {
 	deltas int
 	delay  time.Duration
 
-	redacted, guardrail bool
+	redacted, guardrail, compact bool
 }
 
 func parseSteering(prompt string) (steering, *apiError) {
 	s := steering{redacted: strings.Contains(prompt, "SIM_redacted_END"), guardrail: strings.Contains(prompt, "SIM_guardrail_END")}
+	s.compact = strings.Contains(prompt, "SIM_compact_END")
 	if m := faultWord.FindStringSubmatch(prompt); m != nil {
 		s.fault = Fault(m[1])
 	}

@@ -48,6 +48,7 @@ func parseInvoke(m *model, doubtful bool, body []byte) (*conversation, *apiError
 
 func (c *conversation) readMessagesBody(top map[string]gjson.Result) {
 	c.maxTokens = top["max_tokens"].Int()
+	c.management, c.summarize = top["context_management"], top["compaction"].IsObject()
 	c.stopSequences = stringsOf(top["stop_sequences"])
 	c.outputSchema = top["output_config"].Get("format.schema").Raw
 	c.effort = top["output_config"].Get("effort").Str
@@ -69,7 +70,9 @@ func (c *conversation) readMessagesBody(top map[string]gjson.Result) {
 	}
 	for _, item := range top["messages"].Array() {
 		f := item.Map()
-		c.messages = append(c.messages, message{role: f["role"].Str, blocks: c.readBlocks(f["content"]), effort: f["output_config"].Get("effort").Str})
+		c.messages = append(c.messages, message{
+			role: f["role"].Str, blocks: c.readBlocks(f["content"]), effort: f["output_config"].Get("effort").Str, expires: f["clear_at"].Str != "",
+		})
 	}
 	if ttl := c.marker(top["cache_control"]); ttl != "" && len(c.messages) > 0 {
 		markLast(c.messages[len(c.messages)-1].blocks, ttl)
@@ -82,7 +85,10 @@ func newTool(f map[string]gjson.Result) tool {
 	maps.DeleteFunc(meant, func(key string, v gjson.Result) bool {
 		return key == "eager_input_streaming" || key == "type" && v.Str == "custom" || v.Type == gjson.False || v.Raw == `""`
 	})
-	return tool{name: f["name"].Str, schema: f["input_schema"].Raw, deferred: f["defer_loading"].Bool(), canonical: canonical(meant)}
+	return tool{
+		name: f["name"].Str, schema: f["input_schema"].Raw, canonical: canonical(meant),
+		deferred: f["defer_loading"].Bool(), searches: f["type"].Str == searchToolType,
+	}
 }
 
 func (c *conversation) readBlocks(content gjson.Result) []block {
@@ -108,7 +114,11 @@ func (c *conversation) readBlock(f map[string]gjson.Result) block {
 		b.text, b.signature = f["thinking"].Str, f["signature"].Str
 	case kindRedacted:
 		b.signature = f["data"].Str
-	case kindToolUse:
+	case kindCompaction:
+		b.text, b.signature = f["content"].Str, f["signature"].Str
+	case kindFound:
+		b.id, b.children = f["tool_use_id"].Str, c.readBlocks(f["content"].Get("tool_references"))
+	case kindToolUse, kindServerCall:
 		b.id, b.name, b.input = f["id"].Str, f["name"].Str, canonicalJSON(f["input"].Raw)
 	case kindToolResult:
 		b.id, b.children = f["tool_use_id"].Str, c.readBlocks(f["content"])

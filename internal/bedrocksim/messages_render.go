@@ -15,13 +15,17 @@ func renderMessage(r *reply) []byte {
 	for _, b := range r.blocks {
 		content = append(content, renderBlock(b))
 	}
-	return renderEnvelope(r, strings.Join(content, ","), renderStop(r), r.usage.output, renderGuardrail(r))
+	return renderEnvelope(r, strings.Join(content, ","), renderStop(r), renderUsage(r.usage)+renderIterations(r), renderApplied(r.request)+renderGuardrail(r))
 }
 
-func renderEnvelope(r *reply, content, stop string, outputTokens int64, extra string) []byte {
-	return fmt.Appendf(nil, `{"model":%s,"id":"msg_bdrk_%s","type":"message","role":"assistant","content":[%s],%s,`+
-		`"usage":{%s,"cache_creation":{"ephemeral_5m_input_tokens":%d,"ephemeral_1h_input_tokens":%d},"output_tokens":%d}%s}`,
-		encode(r.model), r.id, content, stop, renderInputUsage(r.usage), r.usage.writtenShort, r.usage.writtenLong, outputTokens, extra)
+func renderEnvelope(r *reply, content, stop, counts, extra string) []byte {
+	return fmt.Appendf(nil, `{"model":%s,"id":"msg_bdrk_%s","type":"message","role":"assistant","content":[%s],%s,"usage":{%s}%s}`,
+		encode(r.model), r.id, content, stop, counts, extra)
+}
+
+func renderUsage(u usage) string {
+	return fmt.Sprintf(`%s,"cache_creation":{"ephemeral_5m_input_tokens":%d,"ephemeral_1h_input_tokens":%d},"output_tokens":%d`,
+		renderInputUsage(u), u.writtenShort, u.writtenLong, u.output)
 }
 
 func renderInputUsage(u usage) string {
@@ -65,8 +69,14 @@ func renderBlock(b replyBlock) string {
 		return fmt.Sprintf(`{"type":"thinking","thinking":%s,"signature":%s}`, encode(b.text), encode(b.signature))
 	case b.kind == kindRedacted:
 		return fmt.Sprintf(`{"type":"redacted_thinking","data":%s}`, encode(b.signature))
-	case b.kind == kindToolUse:
-		return fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":%s}`, encode(b.id), encode(b.name), b.input)
+	case b.kind == kindCompaction && b.signature != "":
+		return fmt.Sprintf(`{"type":"compaction","content":%s,"encrypted_content":null,"signature":%s}`, encode(b.text), encode(b.signature))
+	case b.kind == kindCompaction:
+		return fmt.Sprintf(`{"type":"compaction","content":%s,"encrypted_content":null}`, stringOrNull(b.text))
+	case b.kind == kindFound:
+		return renderFound(b.block)
+	case b.kind == kindToolUse, b.kind == kindServerCall:
+		return fmt.Sprintf(`{"type":%q,"id":%s,"name":%s,"input":%s}`, b.kind, encode(b.id), encode(b.name), b.input)
 	case b.quotation != nil:
 		return fmt.Sprintf(`{"type":"text","text":%s,"citations":[%s]}`, encode(b.text), renderCitation(b.quotation))
 	}
@@ -78,17 +88,23 @@ func renderCitation(q *quotation) string {
 		encode(q.text), q.document, stringOrNull(q.title), q.end())
 }
 
+const inputDelta = `{"type":"content_block_delta","index":%d,"delta":{"type":"input_json_delta","partial_json":%s}}`
+
 var deltaFormats = map[string]string{
-	kindText:     `{"type":"content_block_delta","index":%d,"delta":{"type":"text_delta","text":%s}}`,
-	kindThinking: `{"type":"content_block_delta","index":%d,"delta":{"type":"thinking_delta","thinking":%s}}`,
-	kindToolUse:  `{"type":"content_block_delta","index":%d,"delta":{"type":"input_json_delta","partial_json":%s}}`,
+	kindText:       `{"type":"content_block_delta","index":%d,"delta":{"type":"text_delta","text":%s}}`,
+	kindThinking:   `{"type":"content_block_delta","index":%d,"delta":{"type":"thinking_delta","thinking":%s}}`,
+	kindToolUse:    inputDelta,
+	kindServerCall: inputDelta,
+	kindCompaction: `{"type":"content_block_delta","index":%d,"delta":{"type":"compaction_delta","content":%s,"encrypted_content":null}}`,
 }
 
 func renderEvents(r *reply, elapsedMillis func() int64) iter.Seq[event] {
 	return func(yield func(event) bool) {
 		firstByte := elapsedMillis()
+		begun := r.usage
+		begun.output = min(1, begun.output)
 		const unstopped = `"stop_reason":null,"stop_sequence":null,"stop_details":null`
-		if !yield(eventf(`{"type":"message_start","message":%s}`, renderEnvelope(r, "", unstopped, min(1, r.usage.output), ""))) {
+		if !yield(eventf(`{"type":"message_start","message":%s}`, renderEnvelope(r, "", unstopped, renderUsage(begun), ""))) {
 			return
 		}
 		for i, b := range r.blocks {
@@ -97,7 +113,8 @@ func renderEvents(r *reply, elapsedMillis func() int64) iter.Seq[event] {
 			}
 		}
 		u := r.usage
-		if !yield(eventf(`{"type":"message_delta","delta":{%s},"usage":{%s,"output_tokens":%d}}`, renderStop(r), renderInputUsage(u), u.output)) {
+		if !yield(eventf(`{"type":"message_delta","delta":{%s},"usage":{%s,"output_tokens":%d%s}%s}`,
+			renderStop(r), renderInputUsage(u), u.output, renderIterations(r), renderApplied(r.request))) {
 			return
 		}
 		cached := ""
@@ -112,7 +129,7 @@ func renderEvents(r *reply, elapsedMillis func() int64) iter.Seq[event] {
 
 func yieldBlock(index int, b replyBlock, yield func(event) bool) bool {
 	opening := replyBlock{block: block{kind: b.kind, id: b.id, name: b.name, input: "{}"}}
-	if b.kind == kindRedacted { // it has no deltas
+	if b.kind == kindRedacted || b.kind == kindFound || b.kind == kindCompaction && b.signature != "" { // these have no deltas
 		opening = b
 	}
 	if !yield(eventf(`{"type":"content_block_start","index":%d,"content_block":%s}`, index, renderBlock(opening))) {

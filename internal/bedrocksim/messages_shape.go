@@ -47,10 +47,10 @@ var (
 		kindToolUse:  toolCall,
 		kindToolResult: variant(fields{"tool_use_id": toolUseID, "content": resultContent, "is_error": aBool,
 			"cache_control": cacheControl}, "tool_use_id"),
-		"server_tool_use": when(withBeta(betaToolSearch), toolCall),
-		"tool_search_tool_result": when(withBeta(betaToolSearch),
+		kindServerCall: when(withBeta(betaToolSearch), toolCall),
+		kindFound: when(withBeta(betaToolSearch),
 			variant(fields{"tool_use_id": toolUseID, "content": anObject, "cache_control": cacheControl}, "tool_use_id", "content")),
-		"compaction": when(withBeta(betaAutoCompact, betaCompact), variant(fields{"content": nullable(aString), "signature": nullable(aString),
+		kindCompaction: when(withBeta(betaAutoCompact, betaCompact), variant(fields{"content": nullable(aString), "signature": nullable(aString),
 			"encrypted_content": nullable(aString), "cache_control": cacheControl})),
 		"tool_addition": when(withBeta(betaToolChanges), anObject),
 		"tool_removal":  when(withBeta(betaToolChanges), anObject),
@@ -78,26 +78,27 @@ var (
 			"input_examples":        when(withBeta(betaToolExamples), listOf(anObject)),
 			"eager_input_streaming": when((*target).modern, nullable(aBool)),
 		}, "name", "input_schema")},
-		"bash_20250124":                   {always, builtInTool},
-		"memory_20250818":                 {always, builtInTool},
-		"text_editor_20250124":            {always, editorTool},
-		"text_editor_20250429":            {always, editorTool},
-		"text_editor_20250728":            {always, editorTool},
-		"tool_search_tool_regex_20251119": {withBeta(betaToolSearch), builtInTool},
-		"computer_20250124":               {func(t *target) bool { return t.version < 56 && t.hasBeta(betaComputerEarly) }, computerTool},
-		"computer_20251124":               {func(t *target) bool { return t.version < 56 && t.hasBeta(betaComputer) }, computerTool},
-		"computer_toolset_20260801":       {(*target).modern, anObject},
+		"bash_20250124":             {always, builtInTool},
+		"memory_20250818":           {always, builtInTool},
+		"text_editor_20250124":      {always, editorTool},
+		"text_editor_20250429":      {always, editorTool},
+		"text_editor_20250728":      {always, editorTool},
+		searchToolType:              {withBeta(betaToolSearch), builtInTool},
+		"computer_20250124":         {func(t *target) bool { return t.version < 56 && t.hasBeta(betaComputerEarly) }, computerTool},
+		"computer_20251124":         {func(t *target) bool { return t.version < 56 && t.hasBeta(betaComputer) }, computerTool},
+		"computer_toolset_20260801": {(*target).modern, anObject},
 	}
 
 	blockBinding = when(withBeta(betaBinding), nullable(object(fields{"prefix_mismatch_behavior": nullable(oneOf("error", "drop_block"))})))
 	contextEdit  = union(fields{
-		"clear_thinking_20251015": when(withBeta(betaContext), variant(fields{"keep": stringOr(amount)})),
-		"clear_tool_uses_20250919": when(withBeta(betaContext), variant(fields{"trigger": amount, "keep": amount, "clear_at_least": nullable(amount),
-			"exclude_tools": nullable(listOf(aString)), "clear_tool_inputs": anything})),
-		"compact_20260112": when(withBeta(betaAutoCompact), variant(fields{"trigger": nullable(amount), "instructions": nullable(aString),
-			"pause_after_compaction": aBool})),
+		editClearThinking: when(withBeta(betaContext), variant(fields{"keep": stringOr(union(fields{"thinking_turns": amount(1), "all": variant(nil)}))})),
+		editClearTools: when(withBeta(betaContext), variant(fields{
+			"trigger": union(fields{"input_tokens": amount(1), "tool_uses": amount(1)}), "keep": union(fields{"tool_uses": amount(0)}),
+			"clear_at_least": nullable(union(fields{"input_tokens": amount(0)})),
+			"exclude_tools":  nullable(listOf(aString)), "clear_tool_inputs": anything})),
+		editCompact: when(withBeta(betaAutoCompact), variant(fields{"trigger": nullable(union(fields{"input_tokens": amount(minCompactTrigger)})),
+			"instructions": nullable(aString), "pause_after_compaction": aBool})),
 	})
-	amount = variant(fields{"value": anInt}, "type")
 
 	choiceShape = union(fields{
 		"none": variant(nil),
@@ -134,12 +135,14 @@ var (
 		"output_config":      outputConfigShape,
 		"cache_control":      when(func(t *target) bool { return t.modern() || t.version == 46 && !t.doubtful }, cacheControl),
 		"context_management": when(withBeta(betaContext, betaAutoCompact), nullable(object(fields{"edits": listOf(contextEdit)}))),
-		"compaction":         when(withBeta(betaCompact), union(fields{"summarize": variant(fields{"instructions": nullable(aString)})})),
+		"compaction":         when(withBeta(betaCompact), nullable(union(fields{"summarize": variant(fields{"instructions": nullable(aString)})}))),
 		"safeguards":         when(withBeta(betaSafeguards), anything),
 		"service_tier":       when(unlessDoubtful, aString),
 		"user_profile_id":    when((*target).modern, nullable(aString)),
 	}, "anthropic_version", "max_tokens", "messages")
 )
+
+func amount(least int) shape { return variant(fields{"value": allOf(anInt, atLeast(least))}, "value") }
 
 func schemasAllowed(t *target) bool { return !t.has(refusesSchemas) && !t.doubts(mayRefuseSchemas) }
 

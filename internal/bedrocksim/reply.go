@@ -8,11 +8,12 @@ import (
 )
 
 const (
-	stopEndTurn   = "end_turn"
-	stopToolUse   = "tool_use"
-	stopMaxTokens = "max_tokens"
-	stopSequence  = "stop_sequence"
-	stopGuardrail = "guardrail_intervened"
+	stopEndTurn    = "end_turn"
+	stopToolUse    = "tool_use"
+	stopMaxTokens  = "max_tokens"
+	stopSequence   = "stop_sequence"
+	stopCompaction = "compaction"
+	stopGuardrail  = "guardrail_intervened"
 
 	runesPerDelta = 64
 	// Even a small input arrives as fragments that are not JSON alone.
@@ -27,6 +28,7 @@ type reply struct {
 	stopReason, stopSequence string
 	blocks                   []replyBlock
 	usage                    usage
+	summarizing              *usage // of the pass that made a summary, which usage leaves out
 }
 
 func (r *reply) intervened() bool { return r.stopReason == stopGuardrail }
@@ -60,7 +62,7 @@ func (r *reply) addText(text string, cited *quotation) {
 
 func (r *reply) add(b replyBlock) {
 	size := runesPerDelta
-	if b.kind == kindToolUse {
+	if b.input != "" {
 		size = runesPerInputDelta
 	}
 	for piece := range slices.Chunk([]rune(b.text+b.input), size) {
@@ -121,7 +123,7 @@ func (b *replyBlock) truncate(size int) {
 		kept, size = append(kept, part), size-min(size, len(piece))
 	}
 	b.deltas = kept
-	if b.kind == kindToolUse {
+	if b.input != "" {
 		b.input = "{}"
 	} else {
 		b.text = strings.Join(kept, "")

@@ -9,10 +9,10 @@ import (
 // rules judge a conversation whatever protocol it came in. The first refusal wins.
 var rules = []func(*conversation) *apiError{
 	checkThinkingType, checkEffort, checkOutputLimit, checkBudget, checkSampling, checkTools,
-	checkRoles, checkContent, checkPrefill, checkToolPairs, checkOpeningThought, checkWindow,
+	checkRoles, checkContent, checkPrefill, checkToolPairs, checkSearchPairs, checkOpeningThought, checkEdits,
 }
 
-// judge applies the model's rules, and returns the seal for the next thinking block.
+// judge applies the model's rules and the request's context edits, and returns the seal for the next thinking block.
 func judge(c *conversation) (seal, *apiError) {
 	if c.has(notClaude) {
 		return conversationSeal(c), cmp.Or(checkToolPairs(c), checkWindow(c))
@@ -22,7 +22,12 @@ func judge(c *conversation) (seal, *apiError) {
 			return seal{}, err
 		}
 	}
-	return verifyThinking(c)
+	next, err := verifyThinking(c)
+	if err != nil {
+		return next, err
+	}
+	c.applyEdits()
+	return next, checkWindow(c)
 }
 
 const useAdaptive = ` is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort" to control thinking behavior.`

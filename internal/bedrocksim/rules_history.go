@@ -15,6 +15,8 @@ func checkRoles(c *conversation) *apiError {
 		switch {
 		case m.role != roleSystem && m.effort != "":
 			return invalid("messages.%d.output_config: Extra inputs are not permitted", i)
+		case m.role != roleSystem && m.expires:
+			return invalid("messages.%d.clear_at: Extra inputs are not permitted", i)
 		case m.role != roleSystem:
 		case !c.has(takesSystemRole) || c.doubts(mayRefuseSystemRole):
 			return invalid("messages: Unexpected role \"system\". The Messages API accepts a top-level `system` parameter, not \"system\" as an input message role.")
@@ -71,7 +73,11 @@ func (c *conversation) checkBlock(role string, i, j int, b block) *apiError {
 	switch {
 	case b.kind == kindText && b.text == "":
 		return invalid("messages: text content blocks must be non-empty")
-	case (b.isThought() || b.kind == kindToolUse) && role != roleAssistant:
+	case b.kind == kindThinking && b.signature == "":
+		return invalid("messages.%d.content.%d.thinking.signature: Field required", i, j)
+	case b.kind == kindCompaction:
+		return c.checkSummary(i, j, b)
+	case (b.isThought() || b.kind == kindToolUse || b.kind == kindServerCall) && role != roleAssistant:
 		return invalid("messages.%d.content.%d: `%s` blocks can only be in `assistant` messages", i, j, b.kind)
 	case b.kind == kindToolResult && role != roleUser:
 		return invalid("messages.%d.content.%d: `tool_result` blocks can only be in `user` messages", i, j)
@@ -93,7 +99,9 @@ func (c *conversation) checkBlock(role string, i, j int, b block) *apiError {
 }
 
 func checkPrefill(c *conversation) *apiError {
-	if c.nearestRole(len(c.messages), -1) == roleAssistant && (c.version >= 46 || c.thinks()) {
+	last := c.messages[len(c.messages)-1].blocks
+	resumes := len(last) == 1 && last[0].isSummary() // after pause_after_compaction
+	if c.nearestRole(len(c.messages), -1) == roleAssistant && !resumes && (c.version >= 46 || c.thinks()) {
 		return invalid("This model does not support assistant message prefill. The conversation must end with a user message.")
 	}
 	return nil
@@ -136,9 +144,13 @@ func checkOpeningThought(c *conversation) *apiError {
 		return nil
 	}
 	turns := c.turns()
-	if caller := turns[len(turns)-2]; !caller.blocks[0].isThought() {
+	first := len(turns) - 2
+	for first >= 2 && len(turns[first-1].only(kindToolResult)) > 0 && turns[first].blocks[0].kind != kindCompaction {
+		first -= 2
+	}
+	if opening := afterSummary(turns[first].blocks); len(opening) > 0 && !opening[0].isThought() {
 		return invalid("messages.%d.content.0.type: Expected `thinking` or `redacted_thinking`, but found `%s`. "+
-			"When `thinking` is enabled, a final `assistant` message must start with a thinking block.", caller.index, caller.blocks[0].kind)
+			"When `thinking` is enabled, a final `assistant` message must start with a thinking block.", turns[first].index, opening[0].kind)
 	}
 	return nil
 }

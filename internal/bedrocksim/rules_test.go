@@ -84,7 +84,7 @@ var _ = Describe("model rules", func() {
 		Entry(nil, opus47, hello(betas("advanced-tool-use-2025-11-20")), "invalid beta flag"),
 		Entry(nil, opus47, hello(deferred), "defer_loading: Extra inputs"),
 		Entry(nil, opus47, hello(`"context_management":{"edits":[]}`), "context_management: Extra inputs"),
-		Entry(nil, opus47, hello(`"context_management":{"edits":[{"type":"clear_thinking_20251015","keep":"all"}]}`, betas("context-management-2025-06-27")), "ok"),
+		Entry(nil, opus56, hello(`"context_management":{"edits":[{"type":"clear_thinking_20251015","keep":"all"}]}`, betas("context-management-2025-06-27")), "ok"),
 		Entry(nil, opus47, request(call+user("Never mind")), "without `tool_result` blocks immediately after: t1"),
 		Entry(nil, opus47, request(result), "unexpected `tool_use_id`"),
 		Entry(nil, sonnet45, request(call+result, legacy), "Expected `thinking` or `redacted_thinking`, but found `tool_use`"),

@@ -21,6 +21,9 @@ func script(c *conversation, next seal, steer steering) *reply {
 		r.blocks = []replyBlock{{block: block{kind: kindText, text: blockedText}, deltas: []string{blockedText}}}
 		return r
 	}
+	if next = r.compact(next); r.stopReason == stopCompaction {
+		return r
+	}
 	for _, b := range thoughts(c, next, steer.redacted) {
 		r.add(replyBlock{block: b})
 	}
@@ -30,6 +33,7 @@ func script(c *conversation, next seal, steer steering) *reply {
 		r.addCounting(steer.deltas)
 	case len(calls) > 0 && len(results) == 0:
 		r.stopReason = stopToolUse
+		r.search(calls)
 		for i, t := range calls {
 			input := sampleObject(t.schema, wordAfter(prompt, t.name))
 			r.add(replyBlock{block: block{kind: kindToolUse, id: callID(c, r.id, i), name: t.name, input: input}})
@@ -102,16 +106,18 @@ func quote(results []block) string {
 	return strings.Join(quotes, "\n")
 }
 
-// chooseTools picks the forced tool, or else those that the prompt names.
+// chooseTools picks the forced tool, or else those that the prompt's first line names. Later lines may be a client's
+// own notes on its tools, moved there from a system message.
 func chooseTools(c *conversation, prompt string) []tool {
 	if c.choice.kind == "none" {
 		return nil
 	}
 	named := []string{c.choice.name}
 	if c.choice.kind != "tool" {
-		named = strings.FieldsFunc(prompt, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })
+		line, _, _ := strings.Cut(prompt, "\n")
+		named = strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })
 	}
-	calls := slices.DeleteFunc(slices.Clone(c.tools), func(t tool) bool { return !slices.Contains(named, t.name) })
+	calls := slices.DeleteFunc(slices.Clone(c.tools), func(t tool) bool { return t.searches || !slices.Contains(named, t.name) })
 	switch {
 	case len(calls) == 0 && c.choice.forced():
 		return c.tools[:1]

@@ -65,17 +65,23 @@ func verifyThinking(c *conversation) (seal, *apiError) {
 			latestTurn = t.index
 		}
 	}
-	for i, m := range c.messages {
+	for i := c.lastSummary(); i < len(c.messages); i++ {
+		m := c.messages[i]
+		said := afterSummary(m.blocks)
 		here.prefix = history.sum()
 		for j, b := range m.blocks {
 			if !b.isThought() {
 				history.add(m.role, b)
+				if b.kind == kindCompaction {
+					here.prefix = history.sum()
+				}
 				continue
 			}
 			claimed, genuine := openSeal(b.signature)
 			edited := claimed.text != thoughtDigest(b)
 			// A reply opens with its thinking block, then its redacted one.
-			moved := j > 0 && (j > 1 || b.kind != kindRedacted || m.blocks[0].kind != kindThinking)
+			place := j - (len(m.blocks) - len(said))
+			moved := place > 0 && (place > 1 || b.kind != kindRedacted || said[0].kind != kindThinking)
 			// A history may lose its oldest thinking blocks, but none from the middle.
 			bound := claimed.prefix == here.prefix && (here.previous == digest{} || claimed.previous == here.previous)
 			switch {

@@ -49,7 +49,7 @@ var _ = Describe("thinking signatures", func() {
 	)
 
 	It("refuses an unsigned block", func() {
-		b.expect(opus47, request(user("a")+`,{"role":"assistant","content":[{"type":"thinking","thinking":"","signature":""}]},`+user("b")), "Invalid `signature`")
+		b.expect(opus47, request(user("a")+`,{"role":"assistant","content":[{"type":"thinking","thinking":"","signature":""}]},`+user("b")), "messages.1.content.0.thinking.signature: Field required")
 	})
 
 	It("lets the oldest thinking go, but none from the middle", func() {

@@ -148,7 +148,7 @@ func (s *Simulator) answer(c *conversation) (*reply, *apiError) {
 	}
 	r := script(c, next, steer)
 	if !r.intervened() {
-		s.cache.account(c, &r.usage)
+		s.cache.account(c, cmp.Or(r.summarizing, &r.usage)) // whichever pass read the history
 	}
 	return r, nil
 }

@@ -123,6 +123,7 @@ var _ = Describe("the simulator, through the AWS SDK", func() {
 		Entry("one at a time", "Read a.txt, and count", `{"type":"auto","disable_parallel_tool_use":true}`, `[{"file_path":"a.txt"}]`),
 		Entry("by force", "Hello", `{"type":"tool","name":"count"}`, `[{"n":1,"unit":"kg"}]`),
 		Entry("not for a reminder or part of a word", "<system-reminder>Read it</system-reminder> Ready?", `{"type":"auto"}`, `[]`),
+		Entry("only from the first line", "Read a.txt\nYou may also count", `{"type":"auto"}`, `[{"file_path":"a.txt"}]`),
 		Entry("not when forbidden", "Read a.txt", `{"type":"none"}`, `[]`),
 	)
 

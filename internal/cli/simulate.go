@@ -25,13 +25,14 @@ func newSimulateCommand() *cobra.Command {
 Converse for Nova, Llama, Mistral and gpt-oss; and InvokeModel for Titan text embeddings.
 
 It verifies SigV4, refuses what Bedrock refuses, and answers with scripted text, signed thinking
-blocks and calls to the tools that the prompt names. A word in the prompt steers it:
+blocks and calls to the tools that the prompt's first line names. A word in the prompt steers it:
 
   SIM_deltas_200_delayms_50_END   stream 200 deltas, 50 ms apart
   SIM_fault_NAME_END              fail: cut, eof, exception, errorevent, stall,
                                   throttle, unavailable, internal, denied or overflow
   SIM_guardrail_END               make the request's guardrail, if it has one, intervene
   SIM_redacted_END                add a redacted thinking block to Claude's reply
+  SIM_compact_END                 trigger the request's compaction edit, if it has one
 
 GET /_sim/requests and GET /_sim/stats show what it received, and POST /_sim/reset clears them
 and the prompt cache. These routes are unsigned, so anyone who can reach the simulator

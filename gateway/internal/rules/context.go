@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -12,6 +11,14 @@ import (
 const (
 	clearToolUses = "clear_tool_uses_20250919"
 	compact       = "compact_20260112"
+	compactField  = "context_management.edits[type=" + compact + "]"
+)
+
+const (
+	editsBeta      = "context-management-2025-06-27"
+	automaticBeta  = "compact-2026-01-12"
+	onDemandBeta   = "compact-2026-09-04"
+	toolSearchBeta = "tool-search-tool-2025-10-19"
 )
 
 func isContextBeta(name string) bool {
@@ -20,23 +27,42 @@ func isContextBeta(name string) bool {
 
 // fitContextManagement sees to compaction, context edits and tool search, which only the Messages dialect has.
 func fitContextManagement(r *hub.Request) error {
+	if !editsAreAList(r) {
+		return hub.Invalid("context_management: must be an object with a list of edits")
+	}
+	past := readTraces(r)
+	if !carriesSummaries(r, past) {
+		// No downgrade stands in for a summary that was asked for, or for one that replaces the history.
+		return r.Uncarried("compaction")
+	}
 	if !r.To.SpeaksMessages() {
-		if err := downgradeContext(r); err != nil {
-			return err
-		}
-	} else if feature := replyFeature(r); feature != "" && r.Translation != nil {
+		err := downgradeContext(r)
+		addRouteEdits(r, past)
+		return err
+	}
+	if feature := replyFeature(r); feature != "" && r.Translation != nil {
 		return hub.Invalid("%s: its results cannot be carried back in this API; use /v1/messages or InvokeModel", feature)
 	}
-	addRouteEdits(r)
-	// The block that compaction made needs its beta on every later turn.
-	if block := findBlock(r, "compaction"); block.Exists() && !slices.ContainsFunc(r.Betas, func(name string) bool { return strings.HasPrefix(name, "compact-") }) {
-		if block.Get("signature").Present() {
-			addBeta(r, "compact-2026-09-04")
-		} else {
-			addBeta(r, "compact-2026-01-12")
-		}
+	if hasType(edits(r), compact) && refuses(r, compactField) {
+		r.Downgraded = true // the edit is dropped with the model's other refused fields
+	}
+	addRouteEdits(r, past)
+	// Blocks in the history need their beta on every later turn, even if the request has none of its fields.
+	if past.summaryBeta != "" {
+		needBeta(r, past.summaryBeta)
+	}
+	if past.searched {
+		needBeta(r, toolSearchBeta)
+	}
+	if edits(r).Len() == 0 && r.Body.Get("context_management").Exists() {
+		needBeta(r, editsBeta)
 	}
 	return nil
+}
+
+func editsAreAList(r *hub.Request) bool {
+	management := r.Body.Get("context_management")
+	return !management.Present() || management.Kind() == j.KindObject && (!edits(r).Present() || edits(r).Kind() == j.KindArray)
 }
 
 // replyFeature names a feature in use whose reply has blocks of its own.
@@ -51,10 +77,10 @@ func replyFeature(r *hub.Request) string {
 }
 
 // addRouteEdits turns on the route's edits, each unless the caller has its own of that kind.
-func addRouteEdits(r *hub.Request) {
+func addRouteEdits(r *hub.Request, past traces) {
 	wanted := r.To.Route.Spec.ContextManagement
-	// Compaction on demand cannot be combined with any edit.
-	if wanted == nil || r.Body.Get("compaction").Present() {
+	// Compaction on demand cannot be combined with any edit, and a count is of the conversation as it was sent.
+	if wanted == nil || r.Call.Count || r.Body.Get("compaction").Present() {
 		return
 	}
 	add := func(kind, family string, possible bool, fields ...j.Member) {
@@ -71,9 +97,10 @@ func addRouteEdits(r *hub.Request) {
 		add(clearToolUses, "clear_tool_uses", true,
 			j.Field("trigger", amount("input_tokens", clearing.TriggerTokens)), j.Field("keep", amount("tool_uses", clearing.Keep)))
 	}
-	if compaction := wanted.Compaction; compaction != nil {
+	// A caller that holds a summary made on demand decides for itself when to compact.
+	if compaction := wanted.Compaction; compaction != nil && past.summaryBeta != onDemandBeta {
 		// A caller of another dialect could not send the block back, and would pay for a new summary on every turn.
-		possible := r.Translation == nil && !refuses(r, "context_management.edits[type="+compact+"]")
+		possible := r.Translation == nil && !refuses(r, compactField)
 		add(compact, "compact", possible, j.Field("trigger", amount("input_tokens", compaction.TriggerTokens)))
 	}
 }
@@ -109,15 +136,4 @@ func hasType(list j.Value, prefix string) bool {
 		}
 	}
 	return false
-}
-
-func findBlock(r *hub.Request, kind string) j.Value {
-	for _, message := range r.Body.Get("messages").Items() {
-		for _, block := range message.Get("content").Items() {
-			if block.Type() == kind {
-				return block
-			}
-		}
-	}
-	return j.Value{}
 }

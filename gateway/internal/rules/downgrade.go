@@ -10,10 +10,6 @@ import (
 // downgradeContext takes out the context features for a protocol that has none, or refuses the request. It marks the
 // request as downgraded, so that a target that can carry it whole is tried first.
 func downgradeContext(r *hub.Request) error {
-	// No downgrade stands in for a summary that was asked for, or for one that replaces the history.
-	if r.Body.Get("compaction").Present() || findBlock(r, "compaction").Exists() {
-		return r.Uncarried("compaction")
-	}
 	lose := func(feature string, needsConsent bool) error {
 		if needsConsent && !r.To.Route.Spec.AllowDowngrade {
 			failure := r.Uncarried(feature)
