@@ -48,6 +48,7 @@ const newestVersion = "2026-10-21"
 func fitVersion(r *hub.Request) {
 	stated, newest := r.Body.Get("anthropic_version"), r.To.Model.MessagesVersion
 	switch {
+	case !r.To.SpeaksMessages(): // no other dialect has versions
 	case stated.Text() == hub.BedrockVersion || stated.Text() == newestVersion && newest == newestVersion:
 	case stated.Present(), r.Call.Header.Get("Anthropic-Version") == newestVersion && newest != newestVersion && newest != "":
 		r.Set("anthropic_version", j.String(hub.BedrockVersion))

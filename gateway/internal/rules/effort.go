@@ -15,7 +15,7 @@ func fitEffort(r *hub.Request) {
 	levels, effort := r.To.Model.EffortLevels, r.Body.Get("output_config", "effort").Text()
 	switch {
 	case levels == nil || effort == "" || slices.Contains(levels, effort):
-	case len(levels) == 0:
+	case nearestEffort(effort, levels) == "":
 		removeEffort(r)
 	case slices.Contains(effortScale, effort):
 		nearest := nearestEffort(effort, levels)

@@ -16,20 +16,27 @@ func fitFields(r *hub.Request) {
 		if slices.ContainsFunc(gate.Betas, func(name string) bool { return slices.Contains(r.Betas, name) }) {
 			continue
 		}
-		stripped := without(r.Body, gate.Path)
+		var removed removal
+		stripped := removed.without(r.Body, gate.Path)
 		switch {
 		case stripped.Same(r.Body):
+			continue
 		case len(gate.Betas) > 0:
 			addBeta(r, gate.Betas[0])
+			continue
+		case !removed.meaningful:
+			r.Changes.Add(hub.RuleDropped, gate.Field, r.To.Model.Source)
 		case gate.Field == "cache_control":
-			markLastBlock(r, r.Body.Get("cache_control"))
-			r.Body = r.Body.Delete("cache_control")
+			stripped = markLastBlock(stripped, r.Body.Get("cache_control"))
 			r.Changes.Add(hub.RuleReshaped, gate.Field, r.To.Model.Source)
 		default:
-			r.Body = stripped
 			r.Changes.Lose(hub.RuleDropped, gate.Field, r.To.Model.Source)
-			dropEmptySystemMessages(r)
+			r.Downgraded = r.Downgraded || gate.Path[0].Name == "context_management" || gate.Field == "compaction"
 		}
+		if gate.Path[0].Name == "messages" {
+			stripped = stripped.Set("messages", stripped.Get("messages").Map(mendMessage))
+		}
+		r.Body = stripped
 	}
 }
 
@@ -37,8 +44,11 @@ func refuses(r *hub.Request, field string) bool {
 	return slices.ContainsFunc(r.To.Model.Gates, func(gate catalog.Gate) bool { return gate.Field == field && len(gate.Betas) == 0 })
 }
 
+// removal notes whether anything that it took out asked for something, which null and false do not.
+type removal struct{ meaningful bool }
+
 // without removes what a path points at, and any object or list that this leaves empty.
-func without(object j.Value, path []catalog.Step) j.Value {
+func (m *removal) without(object j.Value, path []catalog.Step) j.Value {
 	step, rest := path[0], path[1:]
 	before := object.Get(step.Name)
 	if !before.Exists() || step.Equals != "" && before.Text() != step.Equals {
@@ -46,9 +56,10 @@ func without(object j.Value, path []catalog.Step) j.Value {
 	}
 	inside := func(value j.Value) j.Value {
 		if len(rest) == 0 {
+			m.meaningful = m.meaningful || value.Present() && (value.Kind() != j.KindBool || value.True())
 			return j.Value{}
 		}
-		return without(value, rest)
+		return m.without(value, rest)
 	}
 	var after j.Value
 	if step.Each {
@@ -67,19 +78,21 @@ func without(object j.Value, path []catalog.Step) j.Value {
 	return object.Set(step.Name, after.OmitEmpty())
 }
 
-// dropEmptySystemMessages removes those that were only there to carry a field that is gone.
-func dropEmptySystemMessages(r *hub.Request) {
-	r.Set("messages", r.Body.Get("messages").Map(func(_ int, message j.Value) j.Value {
-		if hub.Role(message) == "system" && !message.Get("content").OmitEmpty().Exists() && !message.Get("output_config").Present() {
-			return j.Value{}
-		}
+// mendMessage removes a message that was only there to carry what is gone. One that still sets an effort stays.
+func mendMessage(_ int, message j.Value) j.Value {
+	content := message.Get("content")
+	switch {
+	case content.OmitEmpty().Exists(), content.Exists() && hub.Role(message) != "system":
 		return message
-	}))
+	case message.Get("output_config").Present():
+		return message.Set("content", content.Or(j.Array()))
+	}
+	return j.Value{}
 }
 
 // markLastBlock puts a cache marker on the conversation's last block that can hold one, unless it has its own.
-func markLastBlock(r *hub.Request, marker j.Value) {
-	messages := r.Body.Get("messages")
+func markLastBlock(body, marker j.Value) j.Value {
+	messages := body.Get("messages")
 	for i := messages.Len() - 1; i >= 0; i-- {
 		blocks := hub.Blocks(messages.At(i).Get("content"))
 		for k := blocks.Len() - 1; k >= 0; k-- {
@@ -88,8 +101,8 @@ func markLastBlock(r *hub.Request, marker j.Value) {
 				continue
 			}
 			block = block.Set("cache_control", block.Get("cache_control").Or(marker))
-			r.Set("messages", messages.SetAt(i, messages.At(i).Set("content", blocks.SetAt(k, block))))
-			return
+			return body.Set("messages", messages.SetAt(i, messages.At(i).Set("content", blocks.SetAt(k, block))))
 		}
 	}
+	return body
 }

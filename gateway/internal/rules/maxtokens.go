@@ -27,11 +27,14 @@ func supplyMaxTokens(r *hub.Request) {
 		tokens += budget
 	}
 	if known > 0 {
-		tokens = min(tokens, max(known, budget+1))
+		tokens = min(tokens, known)
 	}
 	r.Set("max_tokens", j.Int(tokens))
 	if !r.Call.Count {
 		r.Changes.Add(hub.RuleMaxTokens, strconv.Itoa(tokens), cause)
+	}
+	if tokens == known {
+		lowerBudget(r, known)
 	}
 }
 
@@ -43,8 +46,15 @@ func lowerMaxTokens(r *hub.Request) {
 	}
 	r.Set("max_tokens", j.Int(limit))
 	r.Changes.Lose(hub.RuleMaxTokens, strconv.Itoa(limit), r.To.Model.Source)
+	if r.Body.Get("thinking", "budget_tokens").Int() < asked {
+		lowerBudget(r, limit)
+	}
+}
+
+// lowerBudget keeps a budget below a cap that the caller did not choose.
+func lowerBudget(r *hub.Request, limit int) {
 	thinking := r.Body.Get("thinking")
-	if budget := thinking.Get("budget_tokens").Int(); budget >= limit && budget < asked && r.To.AdaptiveBy == "" && !r.To.ThinkingExcepted {
+	if thinking.Get("budget_tokens").Int() >= limit && r.To.AdaptiveBy == "" && !r.To.ThinkingExcepted {
 		r.Set("thinking", thinking.Set("budget_tokens", j.Int(limit-1)))
 		r.Changes.Lose(hub.RuleThinking, "budget:"+strconv.Itoa(limit-1), r.To.Model.Source)
 	}

@@ -23,7 +23,8 @@ func fitThinking(r *hub.Request) {
 	case "enabled":
 		budgetToAdaptive(r, thinking)
 	case "adaptive":
-		if generated = r.To.Model.Thinking.Adaptive == v1alpha1.Refused; generated {
+		// A policy that says the model rejects budgets outranks the catalogue, in both directions.
+		if generated = r.To.Model.Thinking.Adaptive == v1alpha1.Refused && r.To.AdaptiveBy == ""; generated {
 			adaptiveToBudget(r, thinking)
 		}
 	case "disabled", "between_tools":
@@ -119,6 +120,9 @@ func dropThinking(r *hub.Request, cause string) {
 // dropUnsignedThinking removes what an aborted stream or another family's model left in the history. Claude would
 // refuse it on every later turn.
 func dropUnsignedThinking(r *hub.Request) (dropped bool) {
+	if r.To.Hidden() && !r.To.SpeaksMessages() && r.Translation == nil {
+		return false // nothing says that this is Claude, and other families sign nothing
+	}
 	r.MapBlocks(func(block j.Value) j.Value {
 		if block.Type() != "thinking" || !block.Get("signature").Blank() {
 			return block
@@ -137,13 +141,14 @@ func loopLacksThinking(messages j.Value) (lacks bool) {
 	for i := messages.Len() - 1; i >= 0; i-- {
 		message := messages.At(i)
 		first := message.Get("content").At(0)
+		native := first.Get("block") // a block that stays within Converse is not decoded
 		switch {
 		case hub.Role(message) != "assistant":
-			answering = answering || first.Type() == "tool_result"
+			answering = answering || first.Type() == "tool_result" || native.Get("toolResult").Present()
 		case !answering:
 			return lacks
 		default:
-			answering, lacks = false, first.Type() != "thinking" && first.Type() != "redacted_thinking"
+			answering, lacks = false, first.Type() != "thinking" && first.Type() != "redacted_thinking" && !native.Get("reasoningContent").Present()
 		}
 	}
 	return lacks

@@ -14,9 +14,10 @@
     diagnostics: Refused
   betas:
     claude-code-20250219: {support: Accepted}
-    computer-use-2025-01-24: {support: Accepted}
-    computer-use-2025-11-24: {support: Accepted}
+    computer-use-2025-01-24: {support: Accepted, fields: ["tools[type=computer_20250124]"]}
+    computer-use-2025-11-24: {support: Accepted, fields: ["tools[type=computer_20251124]"]}
     context-1m-2025-08-07: {support: Accepted}
+    dangerous-tool-use-2026-09-03: {support: Accepted, fields: [safeguards]}
     dev-full-thinking-2025-05-14: {support: Accepted}
     effort-2025-11-24: {support: Accepted}
     fine-grained-tool-streaming-2025-05-14: {support: Accepted}
@@ -25,12 +26,19 @@
     thinking-token-count-2026-05-13: {support: Accepted}
     token-efficient-tools-2025-02-19: {support: Accepted}
     tool-examples-2025-10-29: {support: Accepted, fields: ["tools[].input_examples"]}
-    tool-search-tool-2025-10-19: {support: Accepted, fields: ["tools[].defer_loading", "tools[type=tool_search_tool]"]}
+    tool-search-tool-2025-10-19:
+      support: Accepted
+      fields:
+      - tools[].defer_loading
+      - tools[type=tool_search_tool]
+      - messages[].content[type=tool_search_tool_result]
+      - messages[].content[type=tool_result].content[type=tool_reference]
     context-management-2025-06-27: {support: Accepted, fields: ["context_management.edits[type=clear_]"]}
     compact-2026-01-12: {support: Accepted, fields: ["context_management.edits[type=compact_20260112]"]}
     compact-2026-09-04: {support: Accepted, fields: [compaction]}
     thinking-binding-controls-2026-08-01: {support: Accepted, fields: [thinking.block_binding]}
     thinking-display-updates-2026-08-18: {support: Accepted, fields: [thinking.display=updates]}
+    thinking-display-titles-2026-12-01: {support: Accepted, fields: [thinking.display=titles]}
     mid-conversation-system-clear-at-2026-08-21: {support: Accepted, fields: ["messages[].clear_at"]}
     mid-conversation-output-config-2026-07-01: {support: Accepted, fields: ["messages[].output_config"]}
     advanced-tool-use-2025-11-20: {support: Refused, renameTo: tool-search-tool-2025-10-19}
@@ -83,7 +91,7 @@
   - anthropic.claude-sonnet-5
   - anthropic.claude-opus-4-8
   - anthropic.claude-opus-4-7
-  - anthropic.claude-mythos-preview
+  - anthropic.claude-mythos-preview*
   confidence: Documented
   messagesVersion: "2026-10-21"
   maxOutputTokens: 128000
@@ -96,7 +104,7 @@
 - models: [anthropic.claude-opus-5-6, anthropic.claude-sonnet-5-6]
   betas:
     per-turn-control-2026-07-01: {support: Accepted}
-  notes: Converse, token counting and prefixes besides us and global are unconfirmed. Claude Code sends per-turn-control to Bedrock for these, though one source drops it.
+  notes: Converse, token counting, thinking titles and prefixes besides us and global are unconfirmed. Claude Code sends per-turn-control to Bedrock for these, though one source drops it.
 - models: [anthropic.claude-fable-5-2, anthropic.claude-mythos-5-2]
   notes: Converse, token counting and on-demand compaction are unconfirmed. The account needs 30-day data retention.
 - models: [anthropic.claude-sonnet-5-5]
@@ -110,10 +118,11 @@
   notes: One source says that it cannot turn thinking off.
 - models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7]
   thinking: {disabled: Accepted}
-- models: [anthropic.claude-mythos-preview]
+# A pattern, so that model lists leave it out: bedrock-runtime does not serve it.
+- models: ["anthropic.claude-mythos-preview*"]
   thinking: {budget: Accepted}
   effortLevels: [low, medium, high, max]
-- models: [anthropic.claude-opus-4-7, anthropic.claude-mythos-5-1, anthropic.claude-mythos-5, anthropic.claude-mythos-preview]
+- models: [anthropic.claude-opus-4-7, anthropic.claude-mythos-5-1, anthropic.claude-mythos-5, "anthropic.claude-mythos-preview*"]
   systemMessages: Refused
 - models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7, anthropic.claude-fable-5-2, anthropic.claude-fable-5-1, anthropic.claude-fable-5]
   fields: {"tools[].strict": Refused}
@@ -128,6 +137,8 @@
   effortLevels: [low, medium, high, max]
   sampling: NotBoth
   systemMessages: Refused
+  fields: {"tools[].eager_input_streaming": Refused}
+  notes: One report has eager_input_streaming working on Sonnet 4.6. A top-level cache_control is documented for Opus 4.6 alone.
 - {models: [anthropic.claude-opus-4-6], runtimeID: anthropic.claude-opus-4-6-v1}
 
 # Claude 4.5 and earlier.
@@ -180,7 +191,7 @@
   - anthropic.claude-mythos-5
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
-  - anthropic.claude-mythos-preview
+  - anthropic.claude-mythos-preview*
   - anthropic.claude-opus-4-*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
@@ -193,12 +204,32 @@
   - anthropic.claude-mythos-5
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
-  - anthropic.claude-mythos-preview
+  - anthropic.claude-mythos-preview*
   - anthropic.claude-opus-4-*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
   betas:
     thinking-display-updates-2026-08-18: {support: Refused}
+
+# Models without titles in their thinking: all before 5.6.
+- models:
+  - anthropic.claude-fable-5-2
+  - anthropic.claude-mythos-5-2
+  - anthropic.claude-opus-5-5
+  - anthropic.claude-sonnet-5-5
+  - anthropic.claude-haiku-5-5
+  - anthropic.claude-fable-5-1
+  - anthropic.claude-mythos-5-1
+  - anthropic.claude-fable-5
+  - anthropic.claude-mythos-5
+  - anthropic.claude-opus-5
+  - anthropic.claude-sonnet-5
+  - anthropic.claude-mythos-preview*
+  - anthropic.claude-opus-4-*
+  - anthropic.claude-sonnet-4*
+  - anthropic.claude-haiku-4-*
+  betas:
+    thinking-display-titles-2026-12-01: {support: Refused}
 
 # Other families.
 - models: ["amazon.nova-*"]
