@@ -141,6 +141,9 @@ func loopLacksThinking(messages j.Value) (lacks bool) {
 	for i := messages.Len() - 1; i >= 0; i-- {
 		message := messages.At(i)
 		first := message.Get("content").At(0)
+		if first.Type() == "compaction" {
+			first = message.Get("content").At(1)
+		}
 		native := first.Get("block") // a block that stays within Converse is not decoded
 		switch {
 		case hub.Role(message) != "assistant":
