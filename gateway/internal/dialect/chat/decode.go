@@ -1,0 +1,137 @@
+package chat
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// Decode implements hub.Dialect.
+func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
+	d, body := decodeState{Request: r, cause: "the limits of " + string(r.To.Protocol)}, r.Call.Body
+	r.Body, r.Unmarked = j.Object(), true
+	d.screen(body)
+	d.parameters(body)
+	d.conversation(body)
+	d.tools(body)
+	d.format(body)
+	if d.err != nil {
+		return nil, d.err
+	}
+	return writeTo(r), nil
+}
+
+// screen deals with the top-level fields that have no place in the hub.
+func (d *decodeState) screen(body j.Value) {
+	for name, value := range body.Fields() {
+		if !value.Present() {
+			continue
+		}
+		switch name {
+		case "model", "stream", "stream_options", "messages", "tools", "tool_choice", "parallel_tool_calls", "web_search_options",
+			"max_tokens", "max_completion_tokens", "stop", "temperature", "top_p", "top_k", "reasoning_effort",
+			"response_format", "service_tier", "user", "safety_identifier", "cache_control":
+		case "frequency_penalty", "presence_penalty", "seed", "store", "metadata", "verbosity", "prediction",
+			"prompt_cache_key", "prompt_cache_retention":
+			if !d.isDefault(body, name) {
+				d.lose(name)
+			}
+		default:
+			if !d.isDefault(body, name) {
+				d.refuse(name)
+			}
+		}
+	}
+}
+
+// isDefault reports whether a field asks for what would happen without it.
+func (d *decodeState) isDefault(body j.Value, name string) bool {
+	switch name {
+	case "n":
+		return d.optional(body, name, j.KindNumber).Float() == 1
+	case "frequency_penalty", "presence_penalty", "top_logprobs":
+		return d.optional(body, name, j.KindNumber).Float() == 0
+	case "logprobs", "store":
+		return !d.optional(body, name, j.KindBool).True()
+	case "logit_bias", "metadata":
+		return d.optional(body, name, j.KindObject).Len() == 0
+	case "functions":
+		return d.optional(body, name, j.KindArray).Len() == 0
+	case "modalities":
+		return body.Get(name).Lists([]string{"text"})
+	case "verbosity":
+		return d.optional(body, name, j.KindString).Text() == "medium"
+	}
+	return false
+}
+
+func (d *decodeState) parameters(body j.Value) {
+	d.Set("max_tokens", d.optional(body, "max_completion_tokens", j.KindNumber).Or(d.optional(body, "max_tokens", j.KindNumber)))
+	for _, name := range [...]string{"temperature", "top_p", "top_k"} {
+		d.Set(name, d.optional(body, name, j.KindNumber))
+	}
+	d.Set("stop_sequences", d.stops(body.Get("stop")))
+	if effort := d.optional(body, "reasoning_effort", j.KindString).OmitEmpty(); effort.Present() {
+		openai.SetEffort(d.Request, effort, true)
+	}
+	user := d.optional(body, "safety_identifier", j.KindString).OmitEmpty().Or(d.optional(body, "user", j.KindString).OmitEmpty())
+	d.Set("metadata", j.Object(j.Field("user_id", user)).OmitEmpty())
+	d.Set("cache_control", d.marker(body))
+
+	switch tier := d.optional(body, "service_tier", j.KindString).Text(); {
+	case slices.Contains([]string{"flex", "priority", "reserved"}, tier):
+		d.Options.Tier = strings.Clone(tier)
+	case tier != "" && tier != "auto" && tier != "default":
+		d.lose("service_tier")
+	}
+
+	options := d.optional(body, "stream_options", j.KindObject)
+	defer d.leave(d.enter("stream_options", -1))
+	d.only(options, "include_usage", "include_obfuscation")
+	d.optional(options, "include_usage", j.KindBool)
+}
+
+func (d *decodeState) stops(stop j.Value) j.Value {
+	if stop.Kind() != j.KindArray {
+		stop = j.Array(stop.OmitNull())
+	}
+	return stop.Map(func(_ int, sequence j.Value) j.Value {
+		if sequence.Kind() != j.KindString {
+			d.invalid("stop", "must be a string or a list of strings")
+		}
+		return sequence.OmitEmpty()
+	}).OmitEmpty()
+}
+
+// decodeJSONInstruction stands for JSON mode, which only OpenAI has. Changing it changes the prefix of conversations
+// under way.
+var decodeJSONInstruction = hub.Text(j.String("Answer with one valid JSON object and nothing else: no prose and no code fence."))
+
+func (d *decodeState) format(body j.Value) {
+	format := d.optional(body, "response_format", j.KindObject)
+	if !format.Present() {
+		return
+	}
+	defer d.leave(d.enter("response_format", -1))
+	d.only(format, "type", "json_schema")
+	switch format.Type() {
+	case "text":
+	case "json_object":
+		d.Set("system", d.Body.Get("system").Append(decodeJSONInstruction))
+		d.Changes.Lose(hub.RuleReshaped, "response_format", d.cause) // nothing holds the model to it
+	case "json_schema":
+		described := d.need(format, "json_schema", j.KindObject)
+		d.enter("json_schema", -1)
+		d.only(described, "name", "description", "schema", "strict")
+		schema := d.need(described, "schema", j.KindObject)
+		if description := d.optional(described, "description", j.KindString).OmitEmpty(); !schema.Get("description").Exists() {
+			schema = schema.Set("description", description)
+		}
+		d.Set("output_config", d.Body.Get("output_config").Set("format", j.Typed("json_schema", j.Field("schema", schema))))
+	default:
+		d.invalid("type", `must be "text", "json_object" or "json_schema"`)
+	}
+}

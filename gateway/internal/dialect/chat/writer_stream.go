@@ -1,0 +1,108 @@
+package chat
+
+import (
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// writeBlock is what a stream must remember of its open block.
+type writeBlock struct {
+	// awaitsInput is set while a call has had no arguments.
+	awaitsInput bool
+	// A signature covers the whole of its thinking, so both are kept until the block ends.
+	thinking, signature strings.Builder
+}
+
+func (w *writeState) WriteEvent(event hub.Event, emit func(hub.Frame)) (err error) {
+	var delta j.Value
+	switch event.Kind {
+	case hub.Start:
+		w.identify(event.Value)
+		delta = j.Object(j.Field("role", j.String("assistant")), j.Field("content", j.String("")), j.Field("refusal", j.Null))
+	case hub.BlockStart:
+		delta, err = w.startBlock(event.Value)
+	case hub.Delta:
+		delta = w.continueBlock(event.Value)
+	case hub.BlockStop:
+		delta = w.stopBlock()
+	case hub.Finish:
+		emit(w.chunk(writeChoices("delta", j.Object(), writeFinishReason(event.Value)), j.Null))
+		if w.wantsUsage {
+			emit(w.chunk(j.Array(), writeUsage(event.Value)))
+		}
+		emit(hub.Frame{Data: "[DONE]"})
+	}
+	if delta.Len() > 0 {
+		emit(w.chunk(writeChoices("delta", delta, j.Null), j.Null))
+	}
+	return err
+}
+
+func (w *writeState) chunk(choices, usage j.Value) hub.Frame {
+	if !w.wantsUsage {
+		usage = j.Value{}
+	}
+	return hub.Frame{Data: w.completion("chat.completion.chunk", choices, usage).String()}
+}
+
+// writeDelta is empty if the value is.
+func writeDelta(name string, value j.Value) j.Value {
+	return j.Object(j.Field(name, value.OmitEmpty()))
+}
+
+func (w *writeState) startBlock(block j.Value) (j.Value, error) {
+	switch block.Type() {
+	case "text":
+		return writeDelta("content", block.Get("text")), nil
+	case "thinking":
+		return w.think(block), nil
+	case "redacted_thinking":
+		return writeDelta("reasoning_details", j.Array(w.detail(block))), nil
+	case "tool_use":
+		w.calls++
+		w.open.awaitsInput = true
+		return writeDelta("tool_calls", j.Array(writeCall(j.Int(w.calls-1), block, j.String("")))), nil
+	}
+	return j.Value{}, writeUnknown(block)
+}
+
+func (w *writeState) continueBlock(delta j.Value) j.Value {
+	switch delta.Type() {
+	case "text_delta":
+		return writeDelta("content", delta.Get("text"))
+	case "thinking_delta", "signature_delta":
+		return w.think(delta)
+	case "input_json_delta":
+		if fragment := delta.Get("partial_json").OmitEmpty(); fragment.Exists() {
+			w.open.awaitsInput = w.open.awaitsInput && fragment.Blank()
+			return w.arguments(fragment)
+		}
+	}
+	return j.Value{}
+}
+
+func (w *writeState) stopBlock() (delta j.Value) {
+	switch {
+	case w.open.awaitsInput:
+		delta = w.arguments(j.String("{}"))
+	case w.open.signature.Len() > 0:
+		delta = writeDelta("reasoning_details", j.Array(w.detail(j.Typed("thinking",
+			j.Field("thinking", j.String(w.open.thinking.String())), j.Field("signature", j.String(w.open.signature.String()))))))
+	}
+	w.open = writeBlock{}
+	return delta
+}
+
+// think takes a thinking block's start, or one of its deltas.
+func (w *writeState) think(part j.Value) j.Value {
+	w.open.thinking.WriteString(part.Get("thinking").Text())
+	w.open.signature.WriteString(part.Get("signature").Text())
+	return writeDelta("reasoning_content", part.Get("thinking"))
+}
+
+func (w *writeState) arguments(fragment j.Value) j.Value {
+	return writeDelta("tool_calls", j.Array(j.Object(
+		j.Field("index", j.Int(w.calls-1)), j.Field("function", j.Object(j.Field("arguments", fragment))))))
+}
