@@ -11,8 +11,8 @@ import (
 func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 	e := newEncoder(r)
 	body := e.request()
-	if e.err != nil {
-		return j.Value{}, nil, e.err
+	if e.Err != nil {
+		return j.Value{}, nil, e.Err
 	}
 	return body, &reader{model: j.String(r.Call.Model), header: r.Translation.Header}, nil
 }
@@ -32,7 +32,7 @@ func (e *encoder) request() j.Value {
 		e.Changes.Lose(hub.RuleDropped, "max_tokens", e.To.Model.Source)
 	}
 	options, err := optionFields(e.Options)
-	e.fail(err)
+	e.Fail(err)
 	return j.Object(append([]j.Member{
 		j.Field("messages", messages), j.Field("system", system.OmitEmpty()), j.Field("inferenceConfig", inference.OmitEmpty()),
 		j.Field("toolConfig", j.Object(j.Field("tools", tools), j.Field("toolChoice", choice)).OmitEmpty()),
@@ -52,13 +52,13 @@ func (e *encoder) additional() j.Value {
 		case "model", "stream", "anthropic_version", "anthropic_beta", "messages", "system", "tools", "tool_choice",
 			"cache_control", "max_tokens", "temperature", "top_p", "stop_sequences":
 		case "context_management", "compaction", "amazon-bedrock-guardrailConfig":
-			e.refuse(name)
+			e.Refuse(name)
 		case "thinking":
 			if e.claude {
 				fields = append(fields, j.Field(name, value))
 			}
 		case "output_config":
-			if config := e.need(e.Body, name, j.KindObject).Delete("format"); e.claude {
+			if config := e.Need(e.Body, name, j.KindObject).Delete("format"); e.claude {
 				fields = append(fields, j.Field(name, config.OmitEmpty()))
 			} else {
 				fields = append(fields, e.effort(config))
@@ -72,8 +72,8 @@ func (e *encoder) additional() j.Value {
 
 // effort is the field in which a model other than Claude is told how much to reason.
 func (e *encoder) effort(config j.Value) j.Member {
-	defer e.leave(e.enter("output_config", -1))
-	e.only(config, "effort")
+	defer e.Leave(e.Enter("output_config", -1))
+	e.Only(config, "effort")
 	name, effort := e.To.Model.Thinking.ConverseField, config.Get("effort")
 	switch {
 	case !effort.Present():
@@ -82,7 +82,7 @@ func (e *encoder) effort(config j.Value) j.Member {
 		e.Changes.Lose(hub.RuleDropped, "output_config.effort", e.To.Model.Source)
 		return j.Member{}
 	case e.Body.Get(name).Present():
-		e.invalid("effort", "cannot be set together with "+name)
+		e.Invalid("effort", "cannot be set together with "+name)
 	case name == "reasoning":
 		effort = j.Object(j.Field("effort", effort))
 	case name == "reasoningConfig" && effort.Text() == "none":
@@ -98,12 +98,12 @@ func (e *encoder) outputConfig() j.Value {
 	if !format.Present() {
 		return j.Value{}
 	}
-	defer e.leave(e.enter("output_config.format", -1))
-	if e.need(format, "type", j.KindString).Text() != "json_schema" {
-		e.refuse("type")
+	defer e.Leave(e.Enter("output_config.format", -1))
+	if e.Need(format, "type", j.KindString).Text() != "json_schema" {
+		e.Refuse("type")
 	}
-	e.only(format, "type", "schema", "name", "description")
-	schema := j.String(e.need(format, "schema", j.KindObject).String())
+	e.Only(format, "type", "schema", "name", "description")
+	schema := j.String(e.Need(format, "schema", j.KindObject).String())
 	return j.Object(j.Field("textFormat", j.Typed("json_schema", j.Field("structure", union("jsonSchema",
 		j.Field("schema", schema), j.Field("name", format.Get("name").OmitEmpty()),
 		j.Field("description", format.Get("description").OmitEmpty()))))))

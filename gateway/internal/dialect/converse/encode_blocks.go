@@ -38,18 +38,18 @@ func (e *encoder) block(block j.Value, place encodePlace) j.Value {
 	case kind == "thinking" && place == encodeInTurn:
 		return e.thinking(block)
 	case kind == "redacted_thinking" && place == encodeInTurn:
-		e.only(block, "type", "data", "cache_control")
-		return e.reasoning(j.Field("redactedContent", e.need(block, "data", j.KindString)))
+		e.Only(block, "type", "data", "cache_control")
+		return e.reasoning(j.Field("redactedContent", e.Need(block, "data", j.KindString)))
 	}
-	e.refuseValue(block, "type")
+	e.RefuseValue(block, "type")
 	return j.Value{}
 }
 
 func (e *encoder) text(block j.Value, place encodePlace) j.Value {
-	e.only(block, "type", "text", "citations", "cache_control")
-	text, citations := e.need(block, "text", j.KindString), e.optional(block, "citations", j.KindArray)
+	e.Only(block, "type", "text", "citations", "cache_control")
+	text, citations := e.Need(block, "text", j.KindString), e.Optional(block, "citations", j.KindArray)
 	if text.Blank() {
-		e.Changes.Add(hub.RuleDropped, "blank_text", e.cause)
+		e.Changes.Add(hub.RuleDropped, "blank_text", e.Cause)
 		return j.Value{}
 	}
 	plain := j.Object(j.Field("text", text))
@@ -58,7 +58,7 @@ func (e *encoder) text(block j.Value, place encodePlace) j.Value {
 		carried = citations.Map(func(_ int, citation j.Value) j.Value { return encodeCitation(citation) })
 	}
 	if carried.Len() < citations.Len() {
-		e.lose("citations")
+		e.Lose("citations")
 	}
 	if carried.Len() == 0 {
 		return plain
@@ -67,26 +67,26 @@ func (e *encoder) text(block j.Value, place encodePlace) j.Value {
 }
 
 func (e *encoder) image(block j.Value) j.Value {
-	e.only(block, "type", "source", "cache_control")
-	source := e.need(block, "source", j.KindObject)
-	defer e.leave(e.enter("source", -1))
+	e.Only(block, "type", "source", "cache_control")
+	source := e.Need(block, "source", j.KindObject)
+	defer e.Leave(e.Enter("source", -1))
 	if source.Type() != "base64" {
-		e.refuseValue(source, "type")
+		e.RefuseValue(source, "type")
 	}
-	e.only(source, "type", "media_type", "data")
+	e.Only(source, "type", "media_type", "data")
 	format, isImage := strings.CutPrefix(source.Get("media_type").Text(), "image/")
 	if !isImage {
-		e.invalid("media_type", "must be an image's, such as image/png")
+		e.Invalid("media_type", "must be an image's, such as image/png")
 	}
 	return union("image", j.Field("format", j.String(format)),
-		j.Field("source", j.Object(j.Field("bytes", e.need(source, "data", j.KindString)))))
+		j.Field("source", j.Object(j.Field("bytes", e.Need(source, "data", j.KindString)))))
 }
 
 func (e *encoder) toolUse(block j.Value) j.Value {
 	e.toolHistory = true
-	e.only(block, "type", "id", "name", "input", "cache_control")
-	return union("toolUse", j.Field("toolUseId", e.need(block, "id", j.KindString)), j.Field("name", e.need(block, "name", j.KindString)),
-		j.Field("input", e.need(block, "input", j.KindObject)))
+	e.Only(block, "type", "id", "name", "input", "cache_control")
+	return union("toolUse", j.Field("toolUseId", e.Need(block, "id", j.KindString)), j.Field("name", e.Need(block, "name", j.KindString)),
+		j.Field("input", e.Need(block, "input", j.KindObject)))
 }
 
 // encodeErrorNotice tells of a failed call to a model that takes no status.
@@ -94,40 +94,40 @@ var encodeErrorNotice = j.Must(`{"text":"The tool call failed."}`)
 
 func (e *encoder) toolResult(block j.Value) j.Value {
 	e.toolHistory = true
-	e.only(block, "type", "tool_use_id", "content", "is_error", "cache_control")
+	e.Only(block, "type", "tool_use_id", "content", "is_error", "cache_control")
 	var (
 		content []j.Value
 		status  j.Value
 	)
 	switch support := e.To.Model.ToolResultStatus; {
-	case !e.optional(block, "is_error", j.KindBool).True():
+	case !e.Optional(block, "is_error", j.KindBool).True():
 	case support == v1alpha1.Accepted || support == "" && e.claude:
 		status = j.String("error")
 	default:
 		content = append(content, encodeErrorNotice)
 		e.Changes.Add(hub.RuleReshaped, "is_error", e.To.Model.Source)
 	}
-	for i, item := range e.content("content", block.Get("content").Or(j.Array())).Items() {
-		depth := e.enter("content", i)
+	for i, item := range e.Content("content", block.Get("content").Or(j.Array())).Items() {
+		depth := e.Enter("content", i)
 		e.noteInnerMarker(item)
 		if encoded := e.block(item, encodeInResult); encoded.Exists() {
 			content = append(content, encoded)
 		}
-		e.leave(depth)
+		e.Leave(depth)
 	}
 	// Claude takes an empty success, and so sees the same prefix as by InvokeModel.
 	if len(content) == 0 && (status.Exists() || !e.claude) {
 		content = append(content, e.placeholder())
 	}
-	return union("toolResult", j.Field("toolUseId", e.need(block, "tool_use_id", j.KindString)),
+	return union("toolResult", j.Field("toolUseId", e.Need(block, "tool_use_id", j.KindString)),
 		j.Field("content", j.Array(content...)), j.Field("status", status))
 }
 
 func (e *encoder) thinking(block j.Value) j.Value {
-	e.only(block, "type", "thinking", "signature", "cache_control")
-	text, signature := e.need(block, "thinking", j.KindString), e.optional(block, "signature", j.KindString).OmitEmpty()
+	e.Only(block, "type", "thinking", "signature", "cache_control")
+	text, signature := e.Need(block, "thinking", j.KindString), e.Optional(block, "signature", j.KindString).OmitEmpty()
 	if !e.claude && !signature.Exists() && text.Blank() {
-		e.Changes.Add(hub.RuleDropped, "blank_thinking", e.cause)
+		e.Changes.Add(hub.RuleDropped, "blank_thinking", e.Cause)
 		return j.Value{}
 	}
 	// A signature marks the block as Claude's, and other families refuse the field.

@@ -9,10 +9,10 @@ const encodeMaxCachePoints = 4
 
 // noteMarker takes an item's cache marker. Those within one top-level block become one, and the longer life wins.
 func (e *encoder) noteMarker(item j.Value) {
-	marker := e.optional(item, "cache_control", j.KindObject)
+	marker := e.Optional(item, "cache_control", j.KindObject)
 	for name, value := range marker.Fields() {
 		if name != "type" && name != "ttl" && value.Present() {
-			e.lose("cache_control." + name)
+			e.Lose("cache_control." + name)
 		}
 	}
 	if marker.Exists() && e.marker.Get("ttl").Text() != "1h" {
@@ -23,7 +23,7 @@ func (e *encoder) noteMarker(item j.Value) {
 // noteInnerMarker is for a block within a block, where Converse takes no cachePoint.
 func (e *encoder) noteInnerMarker(item j.Value) {
 	if item.Get("cache_control").Present() {
-		e.Changes.Add(hub.RuleReshaped, "cache_control", e.cause)
+		e.Changes.Add(hub.RuleReshaped, "cache_control", e.Cause)
 	}
 }
 
@@ -37,7 +37,7 @@ func (e *encoder) mark(list []j.Value) []j.Value {
 	point := union("cachePoint", j.Field("type", j.String("default")), j.Field("ttl", marker.Get("ttl").OmitNull()))
 	switch last := len(list) - 1; {
 	case last < 0 || list[last].Get("reasoningContent").Exists():
-		e.lose("cache_control")
+		e.Lose("cache_control")
 	case !list[last].Get("cachePoint").Exists():
 		e.cachePoints++
 		return append(list, point)
@@ -52,7 +52,7 @@ func (e *encoder) limitCachePoints(tools, system, messages *j.Value) {
 	if e.cachePoints <= encodeMaxCachePoints {
 		return
 	}
-	e.lose("cache_control")
+	e.Lose("cache_control")
 	thin := func(_ int, item j.Value) j.Value {
 		if e.cachePoints > encodeMaxCachePoints && item.Get("cachePoint").Exists() {
 			e.cachePoints--

@@ -11,38 +11,38 @@ import (
 )
 
 func (e *encoder) document(block j.Value) j.Value {
-	e.only(block, "type", "source", "title", "context", "citations", "cache_control")
+	e.Only(block, "type", "source", "title", "context", "citations", "cache_control")
 	citations := e.citationsConfig(block)
-	format, source := e.documentSource(e.need(block, "source", j.KindObject), citations.Exists())
+	format, source := e.documentSource(e.Need(block, "source", j.KindObject), citations.Exists())
 	if format == "pdf" && e.claude && !citations.Exists() {
-		e.lose("pdf_images") // Converse shows Claude only a PDF's text unless citations are on
+		e.Lose("pdf_images") // Converse shows Claude only a PDF's text unless citations are on
 	}
 	return union("document", j.Field("format", j.String(format)),
-		j.Field("name", j.String(e.documentName(e.optional(block, "title", j.KindString).Text()))), j.Field("source", j.Object(source)),
-		j.Field("context", e.optional(block, "context", j.KindString).OmitEmpty()), j.Field("citations", citations))
+		j.Field("name", j.String(e.documentName(e.Optional(block, "title", j.KindString).Text()))), j.Field("source", j.Object(source)),
+		j.Field("context", e.Optional(block, "context", j.KindString).OmitEmpty()), j.Field("citations", citations))
 }
 
 // citationsConfig is absent unless citations are on, since some models refuse the field.
 func (e *encoder) citationsConfig(block j.Value) j.Value {
-	config := e.optional(block, "citations", j.KindObject)
-	defer e.leave(e.enter("citations", -1))
-	if e.only(config, "enabled"); !e.optional(config, "enabled", j.KindBool).True() {
+	config := e.Optional(block, "citations", j.KindObject)
+	defer e.Leave(e.Enter("citations", -1))
+	if e.Only(config, "enabled"); !e.Optional(config, "enabled", j.KindBool).True() {
 		return j.Value{}
 	}
 	return config
 }
 
 func (e *encoder) documentSource(source j.Value, cited bool) (format string, content j.Member) {
-	defer e.leave(e.enter("source", -1))
+	defer e.Leave(e.Enter("source", -1))
 	kind := source.Type()
 	if kind == "content" {
-		e.only(source, "type", "content")
+		e.Only(source, "type", "content")
 		return "txt", j.Field("content", e.passages(source))
 	}
 	if kind != "base64" && kind != "text" {
-		e.refuseValue(source, "type")
+		e.RefuseValue(source, "type")
 	}
-	e.only(source, "type", "media_type", "data")
+	e.Only(source, "type", "media_type", "data")
 	mediaType := source.Get("media_type").Text()
 	for candidate, candidateType := range documentTypes {
 		if candidateType == mediaType {
@@ -50,9 +50,9 @@ func (e *encoder) documentSource(source j.Value, cited bool) (format string, con
 		}
 	}
 	if format == "" {
-		e.refuseValue(source, "media_type")
+		e.RefuseValue(source, "media_type")
 	}
-	data := e.need(source, "data", j.KindString)
+	data := e.Need(source, "data", j.KindString)
 	switch {
 	case kind == "text" && cited:
 		return format, j.Field("text", data)
@@ -64,22 +64,22 @@ func (e *encoder) documentSource(source j.Value, cited bool) (format string, con
 }
 
 func (e *encoder) searchResult(block j.Value) j.Value {
-	e.only(block, "type", "source", "title", "content", "citations", "cache_control")
-	return union("searchResult", j.Field("source", e.need(block, "source", j.KindString)), j.Field("title", e.need(block, "title", j.KindString)),
+	e.Only(block, "type", "source", "title", "content", "citations", "cache_control")
+	return union("searchResult", j.Field("source", e.Need(block, "source", j.KindString)), j.Field("title", e.Need(block, "title", j.KindString)),
 		j.Field("content", e.passages(block)), j.Field("citations", e.citationsConfig(block)))
 }
 
 // passages are the text blocks of a citable source. Citations count them, so a blank one keeps its place.
 func (e *encoder) passages(parent j.Value) j.Value {
-	content := e.content("content", parent.Get("content"))
+	content := e.Content("content", parent.Get("content"))
 	passages := make([]j.Value, content.Len())
 	for i, item := range content.Items() {
-		depth := e.enter("content", i)
+		depth := e.Enter("content", i)
 		e.noteInnerMarker(item)
 		if passages[i] = e.block(item, encodeInSystem); !passages[i].Exists() {
 			passages[i] = e.placeholder()
 		}
-		e.leave(depth)
+		e.Leave(depth)
 	}
 	return j.Array(passages...)
 }
@@ -106,7 +106,7 @@ func (e *encoder) documentName(title string) string {
 	}
 	e.documentNames[name] = 1
 	if name != title {
-		e.Changes.Add(hub.RuleReshaped, "document_name", e.cause)
+		e.Changes.Add(hub.RuleReshaped, "document_name", e.Cause)
 	}
 	return name
 }

@@ -14,22 +14,14 @@ var encodePlaceholder = j.Must(`{"text":"(no content)"}`)
 func encodeSystem(r *hub.Request, system j.Value) (j.Value, error) {
 	e := newEncoder(r)
 	system = e.system(system)
-	return system.OmitEmpty(), e.err
+	return system.OmitEmpty(), e.Err
 }
 
 // encodeMessages takes any run of turns, and so leaves alone how a conversation starts and ends.
 func encodeMessages(r *hub.Request, messages j.Value) (j.Value, error) {
 	e := newEncoder(r)
 	messages = e.finishTurns(e.turns(messages))
-	return messages, e.err
-}
-
-// content is a field that holds a string or a list of blocks, as a list.
-func (e *encoder) content(name string, content j.Value) j.Value {
-	if content = hub.Blocks(content); content.Kind() != j.KindArray {
-		e.invalid(name, "must be a string or a list of content blocks")
-	}
-	return content
+	return messages, e.Err
 }
 
 func (e *encoder) system(system j.Value) j.Value {
@@ -37,13 +29,13 @@ func (e *encoder) system(system j.Value) j.Value {
 		return j.Value{}
 	}
 	var blocks []j.Value
-	for i, block := range e.content("system", system).Items() {
-		depth := e.enter("system", i)
+	for i, block := range e.Content("system", system).Items() {
+		depth := e.Enter("system", i)
 		if encoded := e.block(block, encodeInSystem); encoded.Exists() {
 			blocks = append(blocks, encoded)
 		}
 		blocks = e.mark(blocks)
-		e.leave(depth)
+		e.Leave(depth)
 	}
 	return j.Array(blocks...)
 }
@@ -64,9 +56,9 @@ func (t *encodeTurn) tail() *[]j.Value {
 }
 
 func (e *encoder) conversation() j.Value {
-	turns := e.turns(e.need(e.Body, "messages", j.KindArray))
+	turns := e.turns(e.Need(e.Body, "messages", j.KindArray))
 	if len(turns) == 0 {
-		e.invalid("messages", "must hold at least one message")
+		e.Invalid("messages", "must hold at least one message")
 		return j.Value{}
 	}
 	if turns[0].role == "assistant" {
@@ -85,17 +77,17 @@ func (e *encoder) conversation() j.Value {
 func (e *encoder) turns(messages j.Value) []encodeTurn {
 	turns := make([]encodeTurn, 0, messages.Len())
 	for i, message := range messages.Items() {
-		depth := e.enter("messages", i)
+		depth := e.Enter("messages", i)
 		role := e.role(message)
 		if len(turns) == 0 || turns[len(turns)-1].role != role {
 			turns = append(turns, encodeTurn{role: role})
 		}
-		for k, block := range e.content("content", message.Get("content")).Items() {
-			inner := e.enter("content", k)
+		for k, block := range e.Content("content", message.Get("content")).Items() {
+			inner := e.Enter("content", k)
 			e.addBlock(&turns[len(turns)-1], block)
-			e.leave(inner)
+			e.Leave(inner)
 		}
-		e.leave(depth)
+		e.Leave(depth)
 	}
 	return turns
 }
@@ -105,11 +97,11 @@ func (e *encoder) role(message j.Value) string {
 	switch {
 	case role == "user" || role == "assistant" || e.Translation == nil:
 	case role == "system":
-		e.refuseValue(message, "role")
+		e.RefuseValue(message, "role")
 	default:
-		e.invalid("role", `must be "user" or "assistant"`)
+		e.Invalid("role", `must be "user" or "assistant"`)
 	}
-	e.only(message, "role", "content")
+	e.Only(message, "role", "content")
 	return role
 }
 
@@ -120,7 +112,7 @@ func (e *encoder) addBlock(turn *encodeTurn, block j.Value) {
 		list = turn.tail() // its marker goes to the block before it
 	case block.Type() == "tool_result":
 		if list = &turn.results; len(turn.others) > 0 {
-			e.Changes.Add(hub.RuleReshaped, "tool_result_order", e.cause)
+			e.Changes.Add(hub.RuleReshaped, "tool_result_order", e.Cause)
 		}
 		fallthrough
 	default:
@@ -149,6 +141,6 @@ func encodeHolds(blocks []j.Value, variant string) bool {
 }
 
 func (e *encoder) placeholder() j.Value {
-	e.Changes.Add(hub.RuleAdded, "placeholder_text", e.cause)
+	e.Changes.Add(hub.RuleAdded, "placeholder_text", e.Cause)
 	return encodePlaceholder
 }

@@ -1,7 +1,6 @@
 package converse
 
 import (
-	"crypto/rand"
 	"net/http"
 	"strings"
 
@@ -39,18 +38,11 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 			return body, err
 		}
 	}
-	message := r.message(j.Array(content...))
+	message := hub.Reply(r.model, j.Array(content...))
 	for name, value := range ending.Fields() {
 		message = message.Set(name, value)
 	}
 	return message, nil
-}
-
-// message makes up the id, which Converse lacks.
-func (r *reader) message(content j.Value) j.Value {
-	return j.Object(j.Field("id", j.String("msg_"+rand.Text())), j.Field("type", j.String("message")),
-		j.Field("role", j.String("assistant")), j.Field("model", r.model), j.Field("content", content),
-		j.Field("stop_reason", j.Null), j.Field("stop_sequence", j.Null), j.Field("usage", hub.Usage{}.Value()))
 }
 
 var readerEmpty = j.String("")
@@ -77,8 +69,7 @@ func readBlock(block j.Value) (j.Value, error) {
 func readRedacted(data j.Value) j.Value { return j.Typed("redacted_thinking", j.Field("data", data)) }
 
 func readThinking(reasoning j.Value) j.Value {
-	return j.Typed("thinking", j.Field("thinking", reasoning.Get("text").Or(readerEmpty)),
-		j.Field("signature", reasoning.Get("signature").Or(readerEmpty)))
+	return hub.Thinking(reasoning.Get("text"), reasoning.Get("signature"))
 }
 
 // readToolUse takes a whole block or the start of one, and refuses any other kind.

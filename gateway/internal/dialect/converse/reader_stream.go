@@ -2,7 +2,6 @@ package converse
 
 import (
 	"encoding/base64"
-	"net/http"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -22,11 +21,7 @@ type readerBlock struct {
 // readerMaxHeld is far above any real signature or redacted block.
 const readerMaxHeld = 16 << 20
 
-func readBroken(problem string) error {
-	return hub.Errorf(http.StatusBadGateway, "Bedrock's stream is broken: %s.", problem)
-}
-
-func readUnfinished() error { return readBroken("a content block was left unfinished") }
+func readUnfinished() error { return hub.BrokenStream("a content block was left unfinished") }
 
 func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	event, err := hub.ParseUpstream(frame.Data)
@@ -35,7 +30,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	}
 	if !r.started {
 		r.started = true
-		if err := emit(hub.Event{Kind: hub.Start, Value: r.message(j.Array())}); err != nil {
+		if err := emit(hub.Event{Kind: hub.Start, Value: hub.Reply(r.model, j.Array())}); err != nil {
 			return err
 		}
 	}
@@ -97,7 +92,7 @@ func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) err
 		return r.extend(index, "citations_delta", "citation", decodeCitation(delta.Get("citation")), emit)
 	case delta.Get("toolUse").Present():
 		if r.open.kind != "tool_use" || r.open.index != index {
-			return readBroken("tool input came outside its call")
+			return hub.BrokenStream("tool input came outside its call")
 		}
 		input := delta.Get("toolUse", "input")
 		r.open.hasInput = r.open.hasInput || !input.Blank()

@@ -1,0 +1,92 @@
+package chat
+
+import (
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// reader gives a Chat Completions reply the Messages shape.
+type reader struct {
+	blocks  openai.Sequencer
+	outcome openai.Outcome
+	// stopped is set by a finish_reason, which the usage follows.
+	stopped bool
+}
+
+func (r *reader) ReadReply(body j.Value) (j.Value, error) {
+	if failure := body.Get("error"); failure.Present() {
+		return body, openai.Failure(gjson.Parse(failure.String()))
+	}
+	message := body.Get("choices").At(0).Get("message")
+	if content := message.Get("content"); message.Kind() != j.KindObject || content.Present() && content.Kind() != j.KindString {
+		return body, hub.Untranslatable("it has no message of text")
+	}
+	if err := r.note(body, message); err != nil {
+		return body, err
+	}
+	var content openai.Gathered
+	content.Thinking(readReasoning(message), j.Value{})
+	content.Text(message.Get("content"))
+	content.Text(message.Get("refusal"))
+	for _, call := range message.Get("tool_calls").Items() {
+		content.Call(call.Get("id"), call.Get("function", "name"), call.Get("function", "arguments"))
+	}
+	return content.Message(r.blocks.Model, r.outcome)
+}
+
+func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
+	if !r.blocks.Begin(emit) {
+		return nil
+	}
+	if frame.Data == watchDone {
+		if !r.stopped {
+			return hub.BrokenStream("it ended without a finish_reason")
+		}
+		r.blocks.Finish(r.outcome)
+		return r.blocks.Err()
+	}
+	chunk, err := hub.ParseUpstream(frame.Data)
+	if err != nil {
+		return err
+	}
+	delta := chunk.Get("choices").At(0).Get("delta")
+	if delta.Get("content").Len() > 0 {
+		return hub.Untranslatable("its content is not text")
+	}
+	r.blocks.Thinking(readReasoning(delta))
+	r.blocks.Text(delta.Get("content"))
+	r.blocks.Text(delta.Get("refusal"))
+	for _, call := range delta.Get("tool_calls").Items() {
+		r.blocks.Call(call.Get("index").Int(), call.Get("id"), call.Get("function", "name"), call.Get("function", "arguments"))
+	}
+	r.blocks.Fail(r.note(chunk, delta))
+	return r.blocks.Err()
+}
+
+// note takes what a reply or a chunk says of the outcome.
+func (r *reader) note(body, message j.Value) error {
+	if usage := body.Get("usage"); usage.Present() {
+		r.outcome.Usage = readUsage(gjson.Parse(usage.String()))
+	}
+	reason := body.Get("choices").At(0).Get("finish_reason").Text()
+	if reason == "error" {
+		return hub.Errorf(http.StatusBadGateway, "The model failed before it finished.")
+	}
+	r.stopped = r.stopped || reason != ""
+	r.outcome.Capped = r.outcome.Capped || reason == "length"
+	r.outcome.Refused = r.outcome.Refused || reason == "content_filter" || openai.HasText(message.Get("refusal"))
+	return nil
+}
+
+// readReasoning takes one of the two fields, since some servers fill both alike.
+func readReasoning(message j.Value) j.Value {
+	if reasoning := message.Get("reasoning"); openai.HasText(reasoning) {
+		return reasoning
+	}
+	return message.Get("reasoning_content")
+}

@@ -1,0 +1,51 @@
+package chat
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+const watchDone = "[DONE]"
+
+// WatchFrame makes one pass over a chunk, and looks inside a delta only until the first content.
+func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
+	if frame.Data == watchDone {
+		progress.Done = progress.Stopped
+		return
+	}
+	gjson.Parse(frame.Data).ForEach(func(name, value gjson.Result) bool {
+		switch {
+		case value.Type == gjson.Null:
+		case name.Str == "error":
+			progress.Err = openai.Failure(value)
+		case name.Str == "usage":
+			progress.Usage = readUsage(value)
+		case name.Str == "choices":
+			value.ForEach(func(_, choice gjson.Result) bool {
+				progress.Stopped = progress.Stopped || choice.Get("finish_reason").Str != ""
+				progress.Content = progress.Content || watchOutput(choice.Get("delta"))
+				return true
+			})
+		}
+		return true
+	})
+}
+
+func watchOutput(delta gjson.Result) bool {
+	for _, name := range [...]string{"content", "reasoning", "reasoning_content", "refusal"} {
+		if delta.Get(name).Str != "" {
+			return true
+		}
+	}
+	return delta.Get("tool_calls.0").Exists() || delta.Get("function_call").IsObject()
+}
+
+// ReplyUsage implements hub.Dialect.
+func (Dialect) ReplyUsage(reply string) hub.Usage { return readUsage(gjson.Get(reply, "usage")) }
+
+func readUsage(usage gjson.Result) hub.Usage {
+	count := func(path string) int { return int(usage.Get(path).Int()) }
+	return openai.Usage(count("prompt_tokens"), count("prompt_tokens_details.cached_tokens"), count("completion_tokens"))
+}

@@ -1,0 +1,93 @@
+package responses
+
+import (
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// readItem is what a stream has given of an output item. Items are told apart by output_index alone: Mantle's ids
+// say nothing of their kind, and its content_index runs on from one item to the next.
+type readItem struct {
+	// streamed is set by a delta. Without one, the content comes from the finished item.
+	streamed, done bool
+	// paragraph is zero for the reasoning's own text, and counts its summaries from one.
+	paragraph int
+}
+
+func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
+	if !r.blocks.Begin(emit) || frame.Name == "" {
+		return r.blocks.Err()
+	}
+	event, err := hub.ParseUpstream(frame.Data)
+	if err != nil {
+		return err
+	}
+	if r.items == nil {
+		r.items = map[int]readItem{}
+	}
+	index, delta := event.Get("output_index").Int(), event.Get("delta")
+	switch frame.Name {
+	case "response.output_item.added":
+		if item := event.Get("item"); item.Type() == "function_call" {
+			r.blocks.Call(index, item.Get("call_id"), item.Get("name"), j.Value{})
+		}
+	case "response.output_text.delta", "response.refusal.delta":
+		r.refused = r.refused || frame.Name == "response.refusal.delta"
+		r.blocks.Text(r.piece(index, 0, delta))
+	case "response.reasoning_text.delta", "response.reasoning.delta":
+		r.blocks.Thinking(r.piece(index, 0, delta))
+	case "response.reasoning_summary_text.delta":
+		r.blocks.Thinking(r.piece(index, event.Get("summary_index").Int()+1, delta))
+	case "response.function_call_arguments.delta":
+		r.blocks.Call(index, j.Value{}, j.Value{}, r.piece(index, 0, delta))
+	case "response.output_item.done":
+		r.endItem(index, event.Get("item"))
+	case "response.completed", "response.incomplete":
+		response := event.Get("response")
+		for i, item := range response.Get("output").Items() {
+			r.endItem(i, item)
+		}
+		r.blocks.Finish(r.outcome(response, frame.Name == "response.incomplete" || response.Get("status").Text() == "incomplete"))
+	}
+	return r.blocks.Err()
+}
+
+// piece notes a delta, and sets it apart if it starts a new paragraph.
+func (r *reader) piece(index, paragraph int, delta j.Value) j.Value {
+	if !openai.HasText(delta) {
+		return j.Value{}
+	}
+	if item := r.items[index]; item.streamed && item.paragraph != paragraph {
+		delta = j.Concat(readParagraph, delta)
+	}
+	r.items[index] = readItem{streamed: true, paragraph: paragraph}
+	return delta
+}
+
+func (r *reader) endItem(index int, item j.Value) {
+	state := r.items[index]
+	if state.done {
+		return
+	}
+	r.items[index] = readItem{done: true}
+	unsent := func(content j.Value) j.Value {
+		if state.streamed {
+			return j.Value{}
+		}
+		return content
+	}
+	switch item.Type() {
+	case "message":
+		r.blocks.Text(unsent(r.text(item)))
+		r.blocks.EndText(j.Value{})
+	case "reasoning":
+		r.blocks.Thinking(unsent(readReasoning(item)))
+		r.blocks.EndText(readSignature(item))
+	case "function_call":
+		r.blocks.Call(index, item.Get("call_id"), item.Get("name"), unsent(item.Get("arguments")))
+		r.blocks.EndCall(index)
+	default:
+		r.blocks.Fail(readUnknown(item))
+	}
+}

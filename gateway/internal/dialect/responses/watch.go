@@ -1,0 +1,40 @@
+package responses
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+// WatchFrame goes by a frame's name, and looks inside a delta only until the first content.
+func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
+	switch frame.Name {
+	case "response.completed", "response.incomplete":
+		progress.Done, progress.Usage = true, readUsage(gjson.Get(frame.Data, "response.usage"))
+	case "response.failed":
+		progress.Usage = readUsage(gjson.Get(frame.Data, "response.usage"))
+		progress.Err = openai.Failure(gjson.Get(frame.Data, "response.error"))
+	case "error", "":
+		// The details come nested, or beside the event's type.
+		if details := gjson.Get(frame.Data, "error"); details.IsObject() {
+			progress.Err = openai.Failure(details)
+		} else if frame.Name == "error" {
+			progress.Err = openai.Failure(gjson.Parse(frame.Data))
+		}
+	case "response.output_item.done":
+		progress.Content = true
+	default:
+		progress.Content = progress.Content || strings.HasSuffix(frame.Name, ".delta") && gjson.Get(frame.Data, "delta").Str != ""
+	}
+}
+
+// ReplyUsage implements hub.Dialect.
+func (Dialect) ReplyUsage(reply string) hub.Usage { return readUsage(gjson.Get(reply, "usage")) }
+
+func readUsage(usage gjson.Result) hub.Usage {
+	count := func(path string) int { return int(usage.Get(path).Int()) }
+	return openai.Usage(count("input_tokens"), count("input_tokens_details.cached_tokens"), count("output_tokens"))
+}
