@@ -58,6 +58,9 @@ type conversation struct {
 
 	// viaConverse marks a request whose refusals by the model Bedrock attributes to it.
 	viaConverse bool
+	// viaOpenAI marks a request whose parser has paired calls with results, by its API's own rules.
+	viaOpenAI   bool
+	viaMessages bool
 	countOnly   bool
 }
 
@@ -75,6 +78,8 @@ func (c toolChoice) forced() bool { return c.kind == "any" || c.kind == "tool" }
 
 type tool struct {
 	name, schema string
+	namespace    string
+	freeform     bool // takes text, not JSON
 	deferred     bool
 	searches     bool   // the server's own search for deferred tools
 	cacheTTL     string // of a cache marker after the tool
@@ -136,6 +141,9 @@ func (c *conversation) turns() []turn {
 // results are the tool results that the model has not answered yet.
 func (c *conversation) results() []block {
 	turns := c.turns()
+	if len(turns) == 0 {
+		return nil
+	}
 	return turns[len(turns)-1].only(kindToolResult)
 }
 
@@ -185,7 +193,7 @@ func (c *conversation) thinks() bool {
 	case thinkingBetweenTools:
 		return len(c.results()) > 0
 	}
-	return c.thinking.kind == "" && c.has(thinksByDefault)
+	return c.thinking.kind == "" && c.has(thinksByDefault) && c.effort != "none"
 }
 
 // There is no tokenizer here: a token is four bytes, and an image or PDF has a flat price.

@@ -42,8 +42,6 @@ func (s *Simulator) converseStream(x *exchange) *apiError {
 	if err != nil {
 		return err
 	}
-	x.stream(r.steering, renderConverseEvents(r, paths, x.elapsedMillis), unavailableFrame)
+	x.stream(r.steering, renderConverseEvents(r, paths, x.elapsedMillis), converseFraming)
 	return nil
 }
-
-var unavailableFrame = exceptionFrame("serviceUnavailableException", errUnavailable)

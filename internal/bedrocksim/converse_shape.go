@@ -66,7 +66,8 @@ var (
 		"messages": listOf(object(fields{"role": enum(roleUser, roleAssistant, roleSystem), "content": listOf(converseBlock)}, "role", "content")),
 		"system":   listOf(member(fields{"text": someText, "cachePoint": cachePoint, "guardContent": guardContent})),
 		"inferenceConfig": object(fields{
-			"maxTokens": allOf(anInt, between(1, unbounded)), "temperature": between(0, 1), "topP": between(0, 1),
+			"maxTokens":   allOf(anInt, between(1, unbounded)),
+			"temperature": feature("temperature", unless(closedGPT), between(0, 1)), "topP": feature("topP", unless(closedGPT), between(0, 1)),
 			"stopSequences": feature("stopSequences", unless(lacksStopSequences), listOf(someText)),
 		}),
 		"toolConfig":                        toolConfig,

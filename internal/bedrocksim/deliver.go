@@ -40,12 +40,23 @@ func (x *exchange) deliver(steer steering, render func() []byte) *apiError {
 	return nil
 }
 
-// stream does the same for a streamed reply. overloaded is the protocol's frame for FaultErrorEvent.
-func (x *exchange) stream(steer steering, events iter.Seq[event], overloaded []byte) {
+// framing is how a protocol puts events on the wire.
+type framing struct {
+	contentType string
+	wrap        func([]byte) []byte
+	// The events for FaultException and FaultErrorEvent, already wrapped.
+	exception, overloaded []byte
+}
+
+// stream does the same as deliver for a streamed reply.
+func (x *exchange) stream(steer steering, events iter.Seq[event], f framing) {
 	x.journal.addOpenStreams(1)
 	defer x.journal.addOpenStreams(-1)
-	x.begin(http.StatusOK, "application/vnd.amazon.eventstream")
+	x.begin(http.StatusOK, f.contentType)
 	for e := range events {
+		if f.wrap != nil {
+			e.frame = f.wrap(e.frame)
+		}
 		if e.output && !x.pause(steer.delay) || !x.send(e.frame) {
 			return
 		}
@@ -56,9 +67,9 @@ func (x *exchange) stream(steer steering, events iter.Seq[event], overloaded []b
 		case FaultCut:
 			x.cut(e.frame)
 		case FaultException:
-			x.send(exceptionFrame("internalServerException", errInternal))
+			x.send(f.exception)
 		case FaultErrorEvent:
-			x.send(overloaded)
+			x.send(f.overloaded)
 		case FaultStall:
 			x.stall()
 		}

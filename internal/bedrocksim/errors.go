@@ -36,6 +36,10 @@ func fromModel(err *apiError) *apiError {
 	return invalid("The model returned the following errors: %s", err.message)
 }
 
+func notFound(format string, args ...any) *apiError {
+	return &apiError{http.StatusNotFound, "ResourceNotFoundException", fmt.Sprintf(format, args...)}
+}
+
 func forbidden(name, message string) *apiError {
 	return &apiError{http.StatusForbidden, name, message}
 }

@@ -3,6 +3,7 @@ package bedrocksim
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -17,12 +18,19 @@ type exchange struct {
 	started time.Time
 	journal *journal
 	entry   *Request
+	dialect dialect
+	mantle  bool
 }
 
-func (s *Simulator) newExchange(w http.ResponseWriter, r *http.Request, body []byte, accessKeyID string) *exchange {
-	entry := &Request{Method: r.Method, Path: r.URL.EscapedPath(), Header: r.Header.Clone(), Body: body, AccessKeyID: accessKeyID}
+func (s *Simulator) newExchange(w http.ResponseWriter, r *http.Request, body []byte, d dialect, auth authorization) *exchange {
+	entry := &Request{Method: r.Method, Path: r.URL.EscapedPath(), Header: r.Header.Clone(), Body: body, AccessKeyID: auth.accessKeyID}
+	entry.Service, entry.APIKey = serviceRuntime, presentedKey(r.Header, d)
+	mantle := d != dialectBedrock && (auth.service == serviceMantle || strings.HasPrefix(r.URL.Path, mantlePrefix+"/"))
+	if mantle {
+		entry.Service = serviceMantle
+	}
 	s.journal.add(entry)
-	return &exchange{w: w, r: r, body: body, started: time.Now(), journal: &s.journal, entry: entry}
+	return &exchange{w: w, r: r, body: body, started: time.Now(), journal: &s.journal, entry: entry, dialect: d, mantle: mantle}
 }
 
 func (x *exchange) begin(status int, contentType string) {
@@ -83,11 +91,18 @@ func (x *exchange) fail(err *apiError) {
 		x.sendJSON(err.status, []byte(`{"Output":{"__type":"com.amazon.coral.service#UnknownOperationException"},"Version":"1.0"}`))
 		return
 	}
-	x.w.Header().Set("X-Amzn-Errortype", err.name+":http://internal.amazon.com/coral/com.amazon.bedrock/")
 	if err.status == http.StatusTooManyRequests {
 		x.w.Header().Set("Retry-After", "1")
 	}
-	x.sendJSON(err.status, errorBody(err))
+	switch x.dialect {
+	case dialectAnthropic:
+		x.sendJSON(err.status, anthropicError(err))
+	case dialectOpenAI:
+		x.sendJSON(err.status, openAIError(err))
+	default:
+		x.w.Header().Set("X-Amzn-Errortype", err.name+":http://internal.amazon.com/coral/com.amazon.bedrock/")
+		x.sendJSON(err.status, errorBody(err))
+	}
 }
 
 func errorBody(err *apiError) []byte { return encode(map[string]string{"message": err.message}) }

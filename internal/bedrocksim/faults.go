@@ -1,6 +1,7 @@
 package bedrocksim
 
 import (
+	"encoding/base64"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,10 +19,10 @@ const (
 	FaultCut Fault = "cut"
 	// FaultEOF ends the response cleanly but early.
 	FaultEOF Fault = "eof"
-	// FaultException sends an internalServerException frame. A unary call gets a 500.
+	// FaultException sends an internalServerException frame, or the API's own failure event. A unary call gets a 500.
 	FaultException Fault = "exception"
 	// FaultErrorEvent sends a chunk that holds Anthropic's overloaded_error, or on Converse a
-	// serviceUnavailableException frame. A unary call gets a 503.
+	// serviceUnavailableException frame, or on OpenAI's APIs an error event. A unary call gets a 503.
 	FaultErrorEvent Fault = "errorevent"
 	// FaultStall goes silent until the caller hangs up. A unary call gets no headers.
 	FaultStall Fault = "stall"
@@ -92,6 +93,7 @@ const (
 
 var (
 	faultWord = regexp.MustCompile(`SIM_fault_([[:alnum:]]+)_END`)
+	inputWord = regexp.MustCompile(`SIM_input_([\w-]+)=*_END`)
 	paceWord  = regexp.MustCompile(`SIM_deltas_(\d+)(?:_delayms_(\d+))?_END`)
 )
 
@@ -100,6 +102,7 @@ type steering struct {
 	fault  Fault
 	deltas int
 	delay  time.Duration
+	input  string // of the first tool call
 
 	redacted, guardrail, compact bool
 }
@@ -109,6 +112,13 @@ func parseSteering(prompt string) (steering, *apiError) {
 	s.compact = strings.Contains(prompt, "SIM_compact_END")
 	if m := faultWord.FindStringSubmatch(prompt); m != nil {
 		s.fault = Fault(m[1])
+	}
+	if m := inputWord.FindStringSubmatch(prompt); m != nil {
+		input, err := base64.RawURLEncoding.DecodeString(m[1])
+		if _, malformed := parseObject(input); err != nil || malformed != nil {
+			return s, invalid("simulator: the input word must hold a JSON object in base64url")
+		}
+		s.input = canonicalJSON(string(input))
 	}
 	if m := paceWord.FindStringSubmatch(prompt); m != nil {
 		// Atoi gives 0 for an absent delay and saturates on overflow, which the limits catch.

@@ -6,9 +6,27 @@ import (
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
+	"github.com/tidwall/gjson"
 )
 
 const padding = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+const overloadedEvent = `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`
+
+var (
+	internalFrame = exceptionFrame("internalServerException", errInternal)
+
+	invokeFraming   = framing{"application/vnd.amazon.eventstream", chunkFrame, internalFrame, chunkFrame([]byte(overloadedEvent))}
+	converseFraming = framing{invokeFraming.contentType, nil, internalFrame, exceptionFrame("serviceUnavailableException", errUnavailable)}
+	messagesFraming = framing{"text/event-stream", namedEvent, namedEvent(anthropicError(errInternal)), namedEvent([]byte(overloadedEvent))}
+	chatFraming     = framing{messagesFraming.contentType, bareEvent, bareEvent(openAIError(errInternal)), bareEvent(openAIError(errUnavailable))}
+)
+
+func namedEvent(data []byte) []byte {
+	return fmt.Appendf(nil, "event: %s\n%s", gjson.GetBytes(data, "type").Str, bareEvent(data))
+}
+
+func bareEvent(data []byte) []byte { return fmt.Appendf(nil, "data: %s\n\n", data) }
 
 // chunkFrame wraps one model event for InvokeModelWithResponseStream. Bedrock pads chunks to hide their length.
 func chunkFrame(data []byte) []byte {

@@ -63,8 +63,6 @@ func (s *Simulator) invokeStream(x *exchange) *apiError {
 		return err
 	}
 	x.w.Header().Set("X-Amzn-Bedrock-Content-Type", "application/json")
-	x.stream(r.steering, renderEvents(r, x.elapsedMillis), overloadedChunk)
+	x.stream(r.steering, renderEvents(r, x.elapsedMillis), invokeFraming)
 	return nil
 }
-
-var overloadedChunk = chunkFrame([]byte(`{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`))

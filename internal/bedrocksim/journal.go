@@ -21,6 +21,10 @@ type Request struct {
 	Status int
 	// AccessKeyID is the key that the request named, valid or not.
 	AccessKeyID string
+	// Service is the host that the request was for, by its signing name: bedrock or bedrock-mantle.
+	Service string
+	// APIKey is the Bedrock API key that the request presented, valid or not. It is empty for a signed request.
+	APIKey string
 	// Canceled says that the caller hung up before the response was complete.
 	Canceled bool
 }
@@ -113,13 +117,14 @@ func (s *Simulator) serveRequests(w http.ResponseWriter, _ *http.Request) {
 	type listed struct {
 		Method   string `json:"method"`
 		Path     string `json:"path"`
+		Service  string `json:"service"`
 		Status   int    `json:"status"`
 		Body     string `json:"body"`
 		Canceled bool   `json:"canceled"`
 	}
 	var list []listed
 	for _, r := range s.Requests() {
-		list = append(list, listed{r.Method, r.Path, r.Status, string(r.Body), r.Canceled})
+		list = append(list, listed{r.Method, r.Path, r.Service, r.Status, string(r.Body), r.Canceled})
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(encode(list))

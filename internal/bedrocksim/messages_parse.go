@@ -33,17 +33,20 @@ func parseInvoke(m *model, doubtful bool, body []byte) (*conversation, *apiError
 		return nil, invalid("Invalid API version: %s", version.String())
 	}
 	c.betas = stringsOf(top["anthropic_beta"])
-	if err := c.checkBetas(); err != nil {
-		return nil, err
+	return c, c.readClaudeBody(invokeBody, root)
+}
+
+// readClaudeBody goes on from the version and the betas, which each protocol carries in its own way.
+func (c *conversation) readClaudeBody(body shape, root gjson.Result) *apiError {
+	if err := cmp.Or(c.checkBetas(), body(&c.target, "", root)); err != nil {
+		return err
 	}
-	if err := invokeBody(&c.target, "", root); err != nil {
-		return nil, err
-	}
+	top := root.Map()
 	if top["compaction"].IsObject() && top["context_management"].IsObject() {
-		return nil, invalid("compaction: cannot be combined with context_management")
+		return invalid("compaction: cannot be combined with context_management")
 	}
 	c.readMessagesBody(top)
-	return c, nil
+	return nil
 }
 
 func (c *conversation) readMessagesBody(top map[string]gjson.Result) {

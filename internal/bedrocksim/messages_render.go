@@ -7,7 +7,7 @@ import (
 )
 
 func eventf(format string, args ...any) event {
-	return event{frame: chunkFrame(fmt.Appendf(nil, format, args...))}
+	return event{frame: fmt.Appendf(nil, format, args...)}
 }
 
 func renderMessage(r *reply) []byte {
@@ -115,6 +115,10 @@ func renderEvents(r *reply, elapsedMillis func() int64) iter.Seq[event] {
 		u := r.usage
 		if !yield(eventf(`{"type":"message_delta","delta":{%s},"usage":{%s,"output_tokens":%d%s}%s}`,
 			renderStop(r), renderInputUsage(u), u.output, renderIterations(r), renderApplied(r.request))) {
+			return
+		}
+		if r.request.viaMessages {
+			yield(eventf(`{"type":"message_stop"%s}`, renderGuardrail(r)))
 			return
 		}
 		cached := ""

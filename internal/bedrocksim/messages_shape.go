@@ -118,9 +118,7 @@ var (
 	})
 	metadataShape = object(fields{"user_id": nullable(aString)})
 
-	invokeBody = object(fields{
-		"anthropic_version":  aString,
-		"anthropic_beta":     listOf(aString),
+	promptFields = fields{
 		"messages":           listOf(messageShape),
 		"system":             stringOr(listOf(textBlock)),
 		"max_tokens":         allOf(anInt, atLeast(1)),
@@ -139,7 +137,11 @@ var (
 		"safeguards":         when(withBeta(betaSafeguards), anything),
 		"service_tier":       when(unlessDoubtful, aString),
 		"user_profile_id":    when((*target).modern, nullable(aString)),
-	}, "anthropic_version", "max_tokens", "messages")
+	}
+	invokeBody        = object(promptFields.with(fields{"anthropic_version": aString, "anthropic_beta": listOf(aString)}), "anthropic_version", "max_tokens", "messages")
+	messagesBody      = object(promptFields.with(fields{"model": aString, "stream": aBool}), "max_tokens", "messages")
+	countMessagesBody = object(promptFields.with(fields{"model": aString}).without(
+		"max_tokens", "stop_sequences", "temperature", "top_p", "top_k", "metadata", "service_tier"), "messages")
 )
 
 func amount(least int) shape { return variant(fields{"value": allOf(anInt, atLeast(least))}, "value") }

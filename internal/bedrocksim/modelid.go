@@ -1,7 +1,7 @@
 package bedrocksim
 
 import (
-	"net/http"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,10 +25,34 @@ func (s *Simulator) resolveModel(id string) (*model, *apiError) {
 		return nil, err
 	case m == nil || m.has(mantleOnly) || len(id) > maxModelIDLength:
 		return nil, errInvalidModel
-	case s.options.DefaultRetention && m.has(needsRetention):
-		return nil, invalid("data retention mode 'default' is not available for this model")
 	}
-	return m, nil
+	return m, s.checkRetention(m)
+}
+
+// mantleAliases are the models whose id on Mantle is their base id without its version.
+var mantleAliases = map[string]string{
+	"anthropic.claude-haiku-4-5": "anthropic.claude-haiku-4-5-20251001-v1:0",
+	"openai.gpt-oss-120b":        "openai.gpt-oss-120b-1:0",
+	"openai.gpt-oss-20b":         "openai.gpt-oss-20b-1:0",
+}
+
+// resolveOnHost finds the model that a body names. Mantle knows neither versions, prefixes nor ARNs.
+func (s *Simulator) resolveOnHost(x *exchange, id string) (*model, *apiError) {
+	if !x.mantle {
+		return s.resolveModel(id)
+	}
+	m := s.options.findModel(cmp.Or(mantleAliases[id], id))
+	if m == nil || strings.Contains(id, ":") || !m.onMantle() {
+		return nil, notFound("The model '%s' does not exist", id)
+	}
+	return m, s.checkRetention(m)
+}
+
+func (s *Simulator) checkRetention(m *model) *apiError {
+	if s.options.DefaultRetention && m.has(needsRetention) {
+		return invalid("data retention mode 'default' is not available for this model")
+	}
+	return nil
 }
 
 func (s *Simulator) lookUp(id string) (*model, *apiError) {
@@ -46,7 +70,7 @@ func (s *Simulator) lookUp(id string) (*model, *apiError) {
 	case arn[2] == "inference-profile":
 		return s.profileModel(arn[3]), nil
 	}
-	return nil, &apiError{http.StatusNotFound, "ResourceNotFoundException", "Could not resolve the foundation model from the provided model identifier."}
+	return nil, notFound("Could not resolve the foundation model from the provided model identifier.")
 }
 
 func (s *Simulator) profileModel(id string) *model {

@@ -24,6 +24,8 @@ const (
 	bindsPrefix    // thinking blocks are valid only after the history that produced them
 	needsRetention
 	mantleOnly
+	notOnMantle  // though 4.7 or later
+	alsoOnMantle // though before 4.7
 
 	// The other families.
 	notClaude
@@ -35,6 +37,11 @@ const (
 	lacksImages
 	lacksStopSequences
 	shortToolIDs // exactly nine letters or digits
+	closedGPT    // encrypts its reasoning, takes no samplers, and is under /openai/v1 on Mantle
+	mantleResponses
+	mantleChat
+	runtimeResponses
+	runtimeChat
 
 	// What sources disagree on. These count only under Options.Doubtful.
 	mayRefuseDisabled
@@ -71,14 +78,14 @@ type model struct {
 }
 
 var models = []model{
-	{"claude-opus-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest | opus | needsRetention},
-	{"claude-sonnet-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest},
+	{"claude-opus-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest | opus | needsRetention | notOnMantle},
+	{"claude-sonnet-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest | notOnMantle},
 	{"claude-opus-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest | opus | mayRefuseSchemas},
 	{"claude-sonnet-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest | takesBetweenTools | offNeedsLowEffort | mayRefuseSchemas | mayRefuseTurnEffort},
 	{"claude-haiku-5-5", 55, 1_000_000, 128_000, fiveEfforts, alwaysOn | takesDisabled | offNeedsLowEffort | forcedSkipsThought |
 		takesSystemRole | takesTurnEffort | mayRefuseTurnEffort | bindsPrefix | mayRefuseSchemas},
-	{"claude-fable-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | fable},
-	{"claude-mythos-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | mythos},
+	{"claude-fable-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | fable | notOnMantle},
+	{"claude-mythos-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | mythos | notOnMantle},
 	{"claude-fable-5-1", 51, 1_000_000, 128_000, fiveEfforts, latest | fable},
 	{"claude-mythos-5-1", 51, 1_000_000, 128_000, fiveEfforts, alwaysOn | mythos | refusesForcedTool | takesUpdates},
 	{"claude-fable-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | fable | takesSystemRole | takesUpdates},
@@ -94,7 +101,7 @@ var models = []model{
 	{"claude-sonnet-4-6", 46, 1_000_000, 128_000, fourEfforts, budgeted | takesAdaptive},
 	{"claude-opus-4-5-20251101-v1:0", 45, 200_000, 64_000, threeEfforts, budgeted | effortNeedsBeta},
 	{"claude-sonnet-4-5-20250929-v1:0", 45, 200_000, 64_000, nil, budgeted},
-	{"claude-haiku-4-5-20251001-v1:0", 45, 200_000, 64_000, nil, budgeted | neverInterleaves},
+	{"claude-haiku-4-5-20251001-v1:0", 45, 200_000, 64_000, nil, budgeted | neverInterleaves | alsoOnMantle},
 	{"claude-opus-4-1-20250805-v1:0", 41, 200_000, 32_000, nil, budgeted | mayRefuseSchemas},
 	{"claude-sonnet-4-20250514-v1:0", 40, 200_000, 64_000, nil, budgeted | mayRefuseSchemas},
 }
@@ -121,7 +128,7 @@ func builtInModel(baseID string) *model {
 		}
 	}
 	if f, ok := families[baseID]; ok {
-		return &model{id: baseID, context: f.context, maxOutput: f.maxOutput, traits: f.traits | notClaude}
+		return &model{id: baseID, context: f.context, maxOutput: f.maxOutput, efforts: f.efforts, traits: f.traits | notClaude}
 	}
 	return nil
 }
@@ -130,6 +137,10 @@ func (m *model) has(t trait) bool { return m.traits&t != 0 }
 
 // modern models, 4.7 and later, are served by another engine with rules of its own.
 func (m *model) modern() bool { return m.version >= 47 }
+
+func (m *model) onMantle() bool {
+	return m.modern() && !m.has(notOnMantle) || m.has(alsoOnMantle|mantleResponses|mantleChat)
+}
 
 // name is what the model calls itself in a reply.
 func (m *model) name() string {

@@ -46,6 +46,7 @@ type replyBlock struct {
 	block
 	deltas    []string
 	quotation *quotation
+	called    tool
 }
 
 // quotation cites the start of a document.

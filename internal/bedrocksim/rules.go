@@ -14,8 +14,11 @@ var rules = []func(*conversation) *apiError{
 
 // judge applies the model's rules and the request's context edits, and returns the seal for the next thinking block.
 func judge(c *conversation) (seal, *apiError) {
+	if c.viaOpenAI {
+		return conversationSeal(c), cmp.Or(checkEffort(c), checkOutputLimit(c), checkWindow(c))
+	}
 	if c.has(notClaude) {
-		return conversationSeal(c), cmp.Or(checkToolPairs(c), checkWindow(c))
+		return conversationSeal(c), cmp.Or(checkToolPairs(c), verifyReasoning(c), checkWindow(c))
 	}
 	for _, rule := range rules {
 		if err := rule(c); err != nil {

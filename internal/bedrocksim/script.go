@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 
 // script decides the reply. The same conversation always gets the same one.
 func script(c *conversation, next seal, steer steering) *reply {
-	r := &reply{steering: steer, id: fmt.Sprintf("%x", next.prefix[:10]), model: c.name(), stopReason: stopEndTurn, request: c, usage: usage{input: c.inputTokens()}}
+	r := &reply{steering: steer, id: next.replyID(), model: c.name(), stopReason: stopEndTurn, request: c, usage: usage{input: c.inputTokens()}}
 	if steer.guardrail && c.options.guardrail != "" {
 		r.stopReason, r.usage = stopGuardrail, usage{}
 		r.blocks = []replyBlock{{block: block{kind: kindText, text: blockedText}, deltas: []string{blockedText}}}
@@ -35,8 +37,8 @@ func script(c *conversation, next seal, steer steering) *reply {
 		r.stopReason = stopToolUse
 		r.search(calls)
 		for i, t := range calls {
-			input := sampleObject(t.schema, wordAfter(prompt, t.name))
-			r.add(replyBlock{block: block{kind: kindToolUse, id: callID(c, r.id, i), name: t.name, input: input}})
+			r.add(replyBlock{block: block{kind: kindToolUse, id: callID(c, r.id, i), name: t.name, input: callInput(t, prompt, steer.input)}, called: t})
+			steer.input = ""
 		}
 	case c.outputSchema != "":
 		r.addText(sampleValue(c.outputSchema, "simulated"), nil)
@@ -50,10 +52,20 @@ func script(c *conversation, next seal, steer steering) *reply {
 	return r
 }
 
+// callInput prefers the input that the prompt dictates. A tool that takes text gets that object's "input" member.
+func callInput(t tool, prompt, dictated string) string {
+	if t.freeform {
+		return cmp.Or(gjson.Get(dictated, "input").Str, dictated, wordAfter(prompt, t.name))
+	}
+	return cmp.Or(dictated, sampleObject(t.schema, wordAfter(prompt, t.name)))
+}
+
 func callID(c *conversation, replyID string, n int) string {
 	switch {
 	case c.has(shortToolIDs):
 		return fmt.Sprintf("%.6s%03x", replyID, n)
+	case c.viaOpenAI:
+		return fmt.Sprintf("call_%s%02d", replyID, n)
 	case c.viaConverse:
 		return fmt.Sprintf("tooluse_%s%02d", replyID, n)
 	}
@@ -66,6 +78,11 @@ func thoughts(c *conversation, next seal, redacted bool) []block {
 		b := block{kind: kindThinking}
 		if hidden := c.thinking.display == "omitted" || c.thinking.display == "" && c.modern(); !hidden {
 			b.text = "Simulated thinking about the request."
+		}
+		if c.viaOpenAI {
+			b.signature = next.signature()
+		} else if c.has(closedGPT) {
+			b = block{kind: kindRedacted, signature: next.signature()}
 		}
 		blocks = append(blocks, b)
 	}

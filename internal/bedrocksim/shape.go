@@ -16,6 +16,18 @@ type shape func(t *target, path string, value gjson.Result) *apiError
 
 type fields map[string]shape
 
+func (f fields) with(more fields) fields {
+	all := maps.Clone(f)
+	maps.Copy(all, more)
+	return all
+}
+
+func (f fields) without(keys ...string) fields {
+	rest := maps.Clone(f)
+	maps.DeleteFunc(rest, func(key string, _ shape) bool { return slices.Contains(keys, key) })
+	return rest
+}
+
 func join(path, key string) string {
 	if path == "" {
 		return key
@@ -139,9 +151,7 @@ func object(known fields, required ...string) shape {
 
 // variant is an object inside a union.
 func variant(known fields, required ...string) shape {
-	all := fields{"type": aString}
-	maps.Copy(all, known)
-	return object(all, required...)
+	return object(fields{"type": aString}.with(known), required...)
 }
 
 // union picks a variant by "type". Bedrock puts that tag in the path of errors below it.

@@ -43,7 +43,7 @@ func openSeal(signature string) (seal, bool) {
 
 func thoughtDigest(b block) digest { return digestOf(b.kind + ":" + b.text) }
 
-// conversationSeal identifies the conversation of a model that signs nothing.
+// conversationSeal identifies the conversation of a model that is not Claude.
 func conversationSeal(c *conversation) seal {
 	history := newPrefix(c)
 	for _, m := range c.messages {
@@ -51,7 +51,32 @@ func conversationSeal(c *conversation) seal {
 			history.add(m.role, b)
 		}
 	}
-	return seal{prefix: history.sum()}
+	return seal{model: digestOf(c.id), text: reasoningDigest, prefix: history.sum()}
+}
+
+// reasoningDigest tells the encrypted reasoning of other models from Claude's signatures.
+var reasoningDigest = digestOf("reasoning")
+
+func (s seal) replyID() string { return fmt.Sprintf("%x", s.prefix[:10]) }
+
+// openReasoning returns the id of the reply that encrypted reasoning came from.
+func openReasoning(encrypted string) (string, *apiError) {
+	claimed, genuine := openSeal(encrypted)
+	if !genuine || claimed.text != reasoningDigest {
+		return "", invalid("The encrypted content could not be verified.")
+	}
+	return claimed.replyID(), nil
+}
+
+func verifyReasoning(c *conversation) *apiError {
+	for _, t := range c.turns() {
+		for _, b := range t.only(kindRedacted) {
+			if _, err := openReasoning(b.signature); err != nil && c.has(closedGPT) {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // verifyThinking checks every replayed thinking block, and returns the seal for the next one, less its text.

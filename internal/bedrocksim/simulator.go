@@ -33,6 +33,8 @@ type Options struct {
 	Credentials map[string]string
 	// SessionTokens maps an access key id to the one session token that is valid with it.
 	SessionTokens map[string]string
+	// APIKeys are the Bedrock API keys that every route accepts in place of a signature.
+	APIKeys []string
 	// Profiles maps opaque ARNs to base model ids, such as anthropic.claude-opus-4-7.
 	Profiles map[string]string
 	// Models maps a base model id, new or known, to the known one that it behaves like.
@@ -64,7 +66,8 @@ func (o Options) Validate() error {
 	return nil
 }
 
-// Simulator is an http.Handler that answers as bedrock-runtime does.
+// Simulator is an http.Handler that answers as bedrock-runtime and Mantle do. A request is for Mantle
+// if its path starts with /mantle, or if it is signed for Mantle and its route is one that Mantle has.
 type Simulator struct {
 	options Options
 	secrets map[string]string
@@ -72,6 +75,7 @@ type Simulator struct {
 	journal journal
 	faults  faultQueue
 	cache   promptCache
+	stored  responseStore
 }
 
 // New returns a Simulator for the given account.
@@ -86,6 +90,7 @@ func New(options Options) *Simulator {
 	s.mux.Handle("POST /model/{id}/converse-stream", s.operation(s.converseStream))
 	s.mux.Handle("POST /model/{id}/count-tokens", s.operation(s.countTokens))
 	s.mux.Handle("/", s.operation(func(*exchange) *apiError { return errUnknownOperation }))
+	s.handleCompatible()
 	s.mux.HandleFunc("GET /_sim/requests", s.serveRequests)
 	s.mux.HandleFunc("GET /_sim/stats", s.serveStats)
 	s.mux.HandleFunc("POST /_sim/reset", func(http.ResponseWriter, *http.Request) { s.Reset() })
@@ -101,19 +106,25 @@ func (s *Simulator) Requests() []Request { return s.journal.list() }
 // Inject queues faults. Each of the next valid requests suffers one of them, in order.
 func (s *Simulator) Inject(faults ...Fault) { s.faults.push(faults) }
 
-// Reset forgets the recorded requests, their counts, the queued faults and the prompt cache.
+// Reset forgets the recorded requests, their counts, the queued faults, the prompt cache and the stored responses.
 func (s *Simulator) Reset() {
 	s.journal.reset()
 	s.faults.reset()
 	s.cache.reset()
+	s.stored.reset()
 }
 
-// operation wraps a Bedrock operation in what all share: the journal, the size limit and authentication.
+// operation serves one of bedrock-runtime's own operations.
 func (s *Simulator) operation(serve func(*exchange) *apiError) http.Handler {
+	return s.route(dialectBedrock, serve)
+}
+
+// route wraps a route in what all share: the journal, the size limit and authentication.
+func (s *Simulator) route(d dialect, serve func(*exchange) *apiError) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, readErr := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 		auth := parseAuthorization(r.Header.Get("Authorization"))
-		x := s.newExchange(w, r, body, auth.accessKeyID)
+		x := s.newExchange(w, r, body, d, auth)
 		w.Header().Set("X-Amzn-Requestid", newRequestID())
 
 		var tooLarge *http.MaxBytesError
@@ -122,7 +133,7 @@ func (s *Simulator) operation(serve func(*exchange) *apiError) http.Handler {
 		} else if readErr != nil {
 			x.hungUp()
 			x.fail(invalid("The request body could not be read."))
-		} else if err := s.authenticate(r, auth, body, "bedrock"); err != nil {
+		} else if err := s.admit(x, auth); err != nil {
 			x.fail(err)
 		} else if err := serve(x); err != nil {
 			x.fail(err)

@@ -22,21 +22,24 @@ func newSimulateCommand() *cobra.Command {
 		Use:   "simulate",
 		Short: "Run a strict local Bedrock, for trying Outcrop without an AWS account",
 		Long: `Run a strict local Bedrock that serves InvokeModel, Converse, their streams and CountTokens for Claude;
-Converse for Nova, Llama, Mistral and gpt-oss; and InvokeModel for Titan text embeddings.
+Converse for Nova, Llama, Mistral and gpt-oss; and InvokeModel for Titan text embeddings. It also serves
+Messages, Responses and Chat Completions as bedrock-runtime does and, under /mantle or when a request
+is signed for bedrock-mantle, as Mantle does, for Claude, GPT-5.x, gpt-oss and Qwen3.
 
-It verifies SigV4, refuses what Bedrock refuses, and answers with scripted text, signed thinking
+It verifies SigV4 or an API key, refuses what Bedrock refuses, and answers with scripted text, signed thinking
 blocks and calls to the tools that the prompt's first line names. A word in the prompt steers it:
 
   SIM_deltas_200_delayms_50_END   stream 200 deltas, 50 ms apart
   SIM_fault_NAME_END              fail: cut, eof, exception, errorevent, stall,
                                   throttle, unavailable, internal, denied or overflow
+  SIM_input_BASE64URL_END         use this JSON object as the first tool call's input
   SIM_guardrail_END               make the request's guardrail, if it has one, intervene
   SIM_redacted_END                add a redacted thinking block to Claude's reply
   SIM_compact_END                 trigger the request's compaction edit, if it has one
 
-GET /_sim/requests and GET /_sim/stats show what it received, and POST /_sim/reset clears them
-and the prompt cache. These routes are unsigned, so anyone who can reach the simulator
-can read its prompts.`,
+GET /_sim/requests and GET /_sim/stats show what it received, and POST /_sim/reset clears them,
+the prompt cache and the stored responses. These routes are unsigned, so anyone who can reach
+the simulator can read its prompts.`,
 		Example: `  # Listen on 127.0.0.1:9400 and accept the default key pair.
   outcrop simulate
 
@@ -55,6 +58,7 @@ can read its prompts.`,
 	flags.StringVar(&listen, "listen", "127.0.0.1:9400", "address to listen on")
 	flags.StringVar(&options.AccessKeyID, "access-key-id", bedrocksim.AccessKeyID, "access key id that requests must be signed with")
 	flags.StringVar(&options.SecretAccessKey, "secret-access-key", bedrocksim.SecretAccessKey, "secret of that access key")
+	flags.StringArrayVar(&options.APIKeys, "api-key", nil, "accept this Bedrock API `KEY` in place of a signature (repeatable)")
 	flags.StringToStringVar(&options.Profiles, "profile", nil, "serve an opaque ARN with a base model, as `ARN=MODEL` (repeatable)")
 	flags.StringToStringVar(&options.Models, "model", nil, "serve a base model id that behaves like a known one, as `NEW=KNOWN` (repeatable)")
 	flags.BoolVar(&options.Doubtful, "doubtful", false, "also enforce rules that are unconfirmed or on which sources disagree")
