@@ -10,6 +10,7 @@
 #   golangci-lint   bin/golangci-lint
 #   claude-code     bin/claude-code/claude, the current release (needs npm)
 #   claude-code-old bin/claude-code-old/, a release that knows only thinking budgets (needs npm)
+#   codex           bin/codex/codex, the Codex CLI (needs npm)
 #   aws-sdk-js      bin/aws-sdk-js/, the Bedrock client of the AWS SDK for JavaScript (needs npm)
 set -euo pipefail
 
@@ -20,6 +21,7 @@ GOLANGCI_LINT=2.12.2
 SETUP_ENVTEST=v0.25.3
 CLAUDE_CODE=2.1.358
 CLAUDE_CODE_OLD=2.0.77
+CODEX=0.177.3
 AWS_SDK_JS=3.1197.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -109,15 +111,23 @@ from_npm() {
   npm install --prefix "$BIN/$1" --no-package-lock --no-audit --no-fund --ignore-scripts --omit=optional --save-exact "$2"
 }
 
+npm_platform() { echo "$(go env GOHOSTOS)-$(go env GOHOSTARCH | sed s/amd64/x64/)"; }
+
 # Claude Code is a native program, published as one package for each platform.
 claude_code() {
   local package
-  package=@anthropic-ai/claude-code-$(go env GOHOSTOS)-$(go env GOHOSTARCH | sed s/amd64/x64/)
+  package=@anthropic-ai/claude-code-$(npm_platform)
   from_npm claude-code "$package@$CLAUDE_CODE"
   link "$BIN/claude-code/node_modules/$package" "$BIN/claude-code" claude
 }
 
-(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code|claude-code-old|aws-sdk-js ..."
+# Codex is native too, published as one version for each platform.
+codex() {
+  from_npm codex "@openai/codex@$CODEX-$(npm_platform)"
+  link "$BIN"/codex/node_modules/@openai/codex/vendor/*/bin "$BIN/codex" codex
+}
+
+(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code|claude-code-old|codex|aws-sdk-js ..."
 mkdir -p "$BIN/k8s" "$BIN/.pins"
 for tool; do
   case $tool in
@@ -137,6 +147,7 @@ for tool; do
     ensure "$BIN/claude-code-old/node_modules/@anthropic-ai/claude-code/cli.js" "$CLAUDE_CODE_OLD" \
       from_npm claude-code-old "@anthropic-ai/claude-code@$CLAUDE_CODE_OLD"
     ;;
+  codex) ensure "$BIN/codex/codex" "$CODEX" codex ;;
   aws-sdk-js)
     ensure "$BIN/aws-sdk-js/node_modules/@aws-sdk/client-bedrock-runtime" "$AWS_SDK_JS" \
       from_npm aws-sdk-js "@aws-sdk/client-bedrock-runtime@$AWS_SDK_JS"

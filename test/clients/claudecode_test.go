@@ -4,17 +4,12 @@ package clients
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
-	"net/http"
-	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
 	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
@@ -37,11 +32,15 @@ type mode string
 const (
 	anthropicMode mode = "Anthropic"
 	bedrockMode   mode = "Bedrock"
+	mantleMode    mode = "Mantle"
 )
 
 func (m mode) env(url string) []string {
-	if m == bedrockMode {
+	switch m {
+	case bedrockMode:
 		return []string{"CLAUDE_CODE_USE_BEDROCK=1", "ANTHROPIC_BEDROCK_BASE_URL=" + url, "AWS_REGION=us-east-1", "AWS_BEARER_TOKEN_BEDROCK=" + Key}
+	case mantleMode:
+		return []string{"CLAUDE_CODE_USE_MANTLE=1", "ANTHROPIC_BEDROCK_MANTLE_BASE_URL=" + url, "AWS_REGION=us-east-1", "AWS_BEARER_TOKEN_BEDROCK=" + Key}
 	}
 	return []string{"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + Key}
 }
@@ -67,60 +66,30 @@ func teamGateway(protocol string) *Stack {
 	return Start(Setup{Objects: objects, Simulator: bedrocksim.Options{Doubtful: true}})
 }
 
-// completeLoop has Claude Code think and read a file, and returns the request that took the file to Bedrock.
-func completeLoop(ctx context.Context, stack *Stack, release claudecode.Release, m mode, model string) bedrocksim.Request {
+// readFile has Claude Code read a file, and returns the request that took the file to Bedrock.
+func readFile(ctx context.Context, stack *Stack, release claudecode.Release, m mode, model string) bedrocksim.Request {
 	GinkgoHelper()
-	dir, err := filepath.EvalSymlinks(GinkgoT().TempDir())
-	Expect(err).NotTo(HaveOccurred())
-	// The content can reach the reply only by way of the Read tool.
-	path, content := filepath.Join(dir, "hello.txt"), rand.Text()
-	Expect(os.WriteFile(path, []byte(content+"\n"), 0o600)).To(Succeed())
-	run := claudecode.Run{Bin: "../../bin", Release: release, Dir: dir, Model: model, Prompt: "Read " + path, Env: m.env(stack.URL)}
+	path, content := secretFile()
+	run := claudecode.Run{Bin: "../../bin", Release: release, Dir: filepath.Dir(path), Model: model, Prompt: "Read " + path, Env: m.env(stack.URL)}
 	if release == claudecode.Old {
 		run.Env = append(run.Env, "MAX_THINKING_TOKENS=8000") // it does not think otherwise
 	}
 
 	result, err := run.Do(ctx)
 
-	// Current Claude Code would hide a 400 by repairing its request, so look at what the gateway answered.
-	answers := gjson.GetBytes(stack.Log.Contents(), `..#(msg=="request")#`)
-	for _, answer := range answers.Array() {
-		GinkgoWriter.Println(answer.Get("[status,model,changes,detail]"))
-	}
-	Expect(answers.Get("#.status").Value()).To(And(ContainElement(200.0), Not(ContainElement(400.0))))
-	Expect(answers.Get(`#(status==404)#.route`).Value()).NotTo(ContainElement(Not(BeEmpty())), "a 404 for a routed model")
+	expectNo400(stack)
 	Expect(err).NotTo(HaveOccurred())
 	Expect(result.IsError).To(BeFalse(), result.Text)
 	Expect(result.Text).To(ContainSubstring(content))
-
-	var carriers []bedrocksim.Request
-	for _, request := range stack.Simulator.Requests() {
-		if strings.Contains(string(request.Body), content) {
-			carriers = append(carriers, request)
-		}
-	}
-	Expect(len(carriers)).To(Equal(1), "requests that held the tool's result")
-	// The simulator verifies each signature, so a 200 means that the block came back intact.
-	Expect(carriers[0].Status).To(Equal(http.StatusOK))
-	blocks := gjson.GetBytes(carriers[0].Body, `messages.#(role=="assistant").content`)
-	Expect(blocks.Get("0.signature").Str+blocks.Get("0.reasoningContent.reasoningText.signature").Str).
-		NotTo(BeEmpty(), "no signed thinking block opens %s", blocks)
-	return carriers[0]
+	return carrier(stack, content)
 }
 
-// refused lists the calls to which Bedrock answered with an error.
-func refused(stack *Stack) (calls []string) {
-	for _, request := range stack.Simulator.Requests() {
-		if request.Status >= http.StatusBadRequest {
-			calls = append(calls, fmt.Sprint(request.Status, " ", request.Path))
-		}
-	}
-	return calls
-}
-
-func expectCall(request bedrocksim.Request, id, operation string) {
+// completeLoop is readFile on Claude, which must get its thinking back.
+func completeLoop(ctx context.Context, stack *Stack, release claudecode.Release, m mode, model string) bedrocksim.Request {
 	GinkgoHelper()
-	Expect(strings.ReplaceAll(request.Path, "%3A", ":")).To(Equal("/model/" + id + "/" + operation))
+	request := readFile(ctx, stack, release, m, model)
+	expectSignedThinking(request)
+	return request
 }
 
 var _ = DescribeTableSubtree("Claude Code completes a thinking and tool loop", func(release claudecode.Release, m mode) {
@@ -155,6 +124,41 @@ var _ = DescribeTable("Current Claude Code completes the loop on a Converse rout
 	Entry(nil, anthropicMode, "claude-opus-5-6", claudeModels[0], SpecTimeout(time.Minute)),
 	Entry(nil, bedrockMode, "team-deep", claudeModels[1], SpecTimeout(time.Minute)),
 	Entry(nil, anthropicMode, "team-fast", claudeModels[3], SpecTimeout(time.Minute)),
+)
+
+var _ = DescribeTableSubtree("Current Claude Code in Mantle mode completes the loop without a 400", func(name, target, id string) {
+	run := func(ctx context.Context, choice string) bedrocksim.Request {
+		GinkgoHelper()
+		stack := oneRoute(name, "model: "+target+", "+choice)
+		request := completeLoop(ctx, stack, claudecode.Current, mantleMode, name)
+		Expect(refused(stack)).To(BeEmpty())
+		return request
+	}
+	It("to Mantle", func(ctx SpecContext) {
+		expectMantleCall(run(ctx, "endpoint: Mantle"), target, "/anthropic/v1/messages")
+	}, SpecTimeout(time.Minute))
+	It("to InvokeModel", func(ctx SpecContext) {
+		expectCall(run(ctx, "inferenceProfile: us"), id, "invoke-with-response-stream")
+	}, SpecTimeout(time.Minute))
+},
+	EntryDescription("on %[1]s"),
+	Entry(nil, "anthropic.claude-opus-4-7", "anthropic.claude-opus-4-7", claudeModels[1].id),
+	Entry(nil, "team-fast", "anthropic.claude-haiku-4-5", claudeModels[3].id),
+)
+
+var _ = DescribeTable("Current Claude Code completes the loop on a GPT model, without a 400",
+	func(ctx SpecContext, m mode) {
+		stack := oneRoute("gpt-5.5", "model: "+gpt)
+
+		request := readFile(ctx, stack, claudecode.Current, m, "gpt-5.5")
+
+		expectGPTReasoning(request)
+		Expect(refused(stack)).To(BeEmpty())
+	},
+	EntryDescription("in %s mode"),
+	Entry(nil, anthropicMode, SpecTimeout(time.Minute)),
+	Entry(nil, bedrockMode, SpecTimeout(time.Minute)),
+	Entry(nil, mantleMode, SpecTimeout(time.Minute)),
 )
 
 var _ = DescribeTable("A model that only Bedrock knows works with no edit",
