@@ -147,8 +147,8 @@ func (c *conversation) results() []block {
 	return turns[len(turns)-1].only(kindToolResult)
 }
 
-// Claude Code adds these to the user's words, and they name tools that the user did not ask for.
-var reminderPattern = regexp.MustCompile(`(?s)<system-reminder>.*?</system-reminder>`)
+// Claude Code and Codex add these to the user's words, and they may name tools that the user did not ask for.
+var reminderPattern = regexp.MustCompile(`(?s)<system-reminder>.*?</system-reminder>|<environment_context>.*?</environment_context>`)
 
 // prompt is the latest thing that the user said.
 func (c *conversation) prompt() string {
