@@ -76,13 +76,17 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	base, err := upstream.BaseURL(r.Context(), d.table.Backends[planned.To.Target.Backend])
+	endpoints, err := upstream.EndpointsOf(r.Context(), d.table.Backends[planned.To.Target.Backend])
+	if err != nil {
+		return nil, err
+	}
+	url, err := endpoints.URL(planned)
 	if err != nil {
 		return nil, err
 	}
 	rendering := &Rendering{
 		Route: route.Name, Target: planned.To.TargetName(), Protocol: string(planned.To.Protocol),
-		Method: http.MethodPost, URL: base + planned.Path, Header: planned.Header, Body: planned.Body,
+		Method: http.MethodPost, URL: url, Header: planned.Header, Body: planned.Body,
 	}
 	for _, change := range planned.Changes {
 		rendering.Changes = append(rendering.Changes, Change{string(change.Rule), change.Detail, change.Cause})

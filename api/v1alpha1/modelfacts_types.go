@@ -10,11 +10,16 @@ type ModelFacts struct {
 	RuntimeID string `json:"runtimeID,omitempty"`
 
 	// Protocols are those that the model speaks on bedrock-runtime. Auto takes the first.
+	// An empty list makes it a model that only Mantle serves.
 	// +kubebuilder:validation:MaxItems=5
 	// +kubebuilder:validation:XValidation:rule="!('Auto' in self)",message="list real protocols; Auto takes the first of them"
 	// +listType=atomic
 	// +optional
 	Protocols []Protocol `json:"protocols,omitzero"`
+
+	// Mantle says how bedrock-mantle serves the model.
+	// +optional
+	Mantle MantleFacts `json:"mantle,omitzero"`
 
 	// TokenCounter is the endpoint that counts this model's tokens, or None.
 	// +kubebuilder:validation:Enum=Runtime;Mantle;None
@@ -52,6 +57,15 @@ type ModelFacts struct {
 	// SystemMessages says whether the model takes messages with the role system. If not, they become user text.
 	// +optional
 	SystemMessages Support `json:"systemMessages,omitempty"`
+
+	// StructuredOutput says whether the model takes a JSON schema for its answer. If not, a translated request gets a
+	// forced tool in its place.
+	// +optional
+	StructuredOutput Support `json:"structuredOutput,omitempty"`
+
+	// ForcedTools says whether the model can be made to call a tool. A caller's own choice is never changed.
+	// +optional
+	ForcedTools Support `json:"forcedTools,omitempty"`
 
 	// StopSequences says whether the model takes them.
 	// +optional
@@ -92,6 +106,22 @@ type ModelFacts struct {
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	Notes string `json:"notes,omitempty"`
+}
+
+// MantleFacts say how bedrock-mantle serves a model.
+type MantleFacts struct {
+	// Protocols are those that the model speaks there, Auto's choice first. An empty list means that it is not served.
+	// +kubebuilder:validation:MaxItems=3
+	// +kubebuilder:validation:XValidation:rule="self.all(p, p in ['Messages', 'Responses', 'ChatCompletions'])",message="Mantle has only Messages, Responses and ChatCompletions"
+	// +listType=atomic
+	// +optional
+	Protocols []Protocol `json:"protocols,omitzero"`
+
+	// PathPrefix comes before /responses and /chat/completions. When absent it is /v1.
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:Pattern=`^(/[a-z0-9-]+)+$`
+	// +optional
+	PathPrefix string `json:"pathPrefix,omitempty"`
 }
 
 // BetaFacts say what becomes of one beta flag.

@@ -23,8 +23,8 @@ type ModelGatewaySpec struct {
 	AllowAnonymous bool `json:"allowAnonymous,omitempty"`
 
 	// ClaudeProtocol moves every Claude target whose protocol is Auto, and overrules callers' X-Outcrop-Protocol
-	// headers for Claude. Other models are not affected.
-	// +kubebuilder:validation:XValidation:rule="self in ['InvokeModel', 'Converse']",message="must be InvokeModel or Converse; remove the field to leave Claude on Auto"
+	// headers for Claude. Other models are not affected, nor is a target that cannot speak it.
+	// +kubebuilder:validation:XValidation:rule="self in ['InvokeModel', 'Converse', 'Messages']",message="must be InvokeModel, Converse or Messages; remove the field to leave Claude on Auto"
 	// +optional
 	ClaudeProtocol Protocol `json:"claudeProtocol,omitempty"`
 
@@ -68,6 +68,7 @@ type Backend struct {
 }
 
 // Connection is a region and the AWS identity to use there.
+// +kubebuilder:validation:XValidation:rule="!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef) || has(self.roleARN))",message="an API key is an identity of its own; remove apiKeySecretRef, or credentialsSecretRef and roleARN"
 type Connection struct {
 	// Region is the AWS region, such as us-east-1.
 	// +kubebuilder:validation:MaxLength=32
@@ -78,6 +79,11 @@ type Connection struct {
 	// AWS_SESSION_TOKEN. When absent the pods use the AWS default chain: IRSA or Pod Identity on EKS.
 	// +optional
 	CredentialsSecretRef *SecretReference `json:"credentialsSecretRef,omitempty"`
+
+	// APIKeySecretRef names a Secret whose AWS_BEARER_TOKEN_BEDROCK holds a Bedrock API key, to send in place of a
+	// signature.
+	// +optional
+	APIKeySecretRef *SecretReference `json:"apiKeySecretRef,omitempty"`
 
 	// RoleARN is an IAM role to assume with those credentials, for instance in another account.
 	// +kubebuilder:validation:MaxLength=2048
@@ -98,6 +104,12 @@ type Endpoints struct {
 	// +kubebuilder:validation:Pattern=`^https?://[^\s?#@]+$`
 	// +optional
 	Runtime string `json:"runtime,omitempty"`
+
+	// Mantle replaces the bedrock-mantle host.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^https?://[^\s?#@]+$`
+	// +optional
+	Mantle string `json:"mantle,omitempty"`
 }
 
 // ModelGatewayStatus reports the pods and the policy that they serve.

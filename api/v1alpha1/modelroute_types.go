@@ -40,6 +40,16 @@ type ModelRouteSpec struct {
 	// +optional
 	Guardrail *Guardrail `json:"guardrail,omitempty"`
 
+	// AllowStore lets Bedrock store the responses of Responses callers on a Responses target, so that they can use
+	// previous_response_id. Each key can continue only its own. By default requests are sent with store: false.
+	// +optional
+	AllowStore bool `json:"allowStore,omitempty"`
+
+	// PromptCaching adds cache markers for Chat Completions and Responses callers, whose APIs have none.
+	// Write {} for the default lifetime.
+	// +optional
+	PromptCaching *PromptCaching `json:"promptCaching,omitempty"`
+
 	// Strict answers 400, naming the cause, wherever Outcrop would drop or weaken part of a request.
 	// +optional
 	Strict bool `json:"strict,omitempty"`
@@ -88,6 +98,14 @@ type Compaction struct {
 	TriggerTokens int32 `json:"triggerTokens,omitempty"`
 }
 
+// PromptCaching configures added cache markers.
+type PromptCaching struct {
+	// TTL is how long a cache entry lives. When absent it is Bedrock's default of five minutes.
+	// +kubebuilder:validation:Enum="5m";"1h"
+	// +optional
+	TTL string `json:"ttl,omitempty"`
+}
+
 // Guardrail is one version of a Bedrock guardrail.
 type Guardrail struct {
 	// Identifier is the guardrail's id or ARN.
@@ -101,14 +119,27 @@ type Guardrail struct {
 }
 
 // Protocol is a wire protocol of Bedrock.
-// +kubebuilder:validation:Enum=Auto;InvokeModel;Converse
+// +kubebuilder:validation:Enum=Auto;InvokeModel;Converse;Messages;Responses;ChatCompletions
 type Protocol string
 
 // The protocols.
 const (
-	ProtocolAuto        Protocol = "Auto"
-	ProtocolInvokeModel Protocol = "InvokeModel"
-	ProtocolConverse    Protocol = "Converse"
+	ProtocolAuto            Protocol = "Auto"
+	ProtocolInvokeModel     Protocol = "InvokeModel"
+	ProtocolConverse        Protocol = "Converse"
+	ProtocolMessages        Protocol = "Messages"
+	ProtocolResponses       Protocol = "Responses"
+	ProtocolChatCompletions Protocol = "ChatCompletions"
+)
+
+// Endpoint is one of Bedrock's two hosts.
+// +kubebuilder:validation:Enum=Runtime;Mantle
+type Endpoint string
+
+// The endpoints.
+const (
+	EndpointRuntime Endpoint = "Runtime"
+	EndpointMantle  Endpoint = "Mantle"
 )
 
 // Target is one model on one backend.
@@ -140,6 +171,11 @@ type Target struct {
 	// or else InvokeModel for Claude, and the catalogue's choice for other models, which is mostly Converse.
 	// +optional
 	Protocol Protocol `json:"protocol,omitempty"`
+
+	// Endpoint is the host to call. When absent it is the one on which the model speaks the protocol; if both do, it is
+	// Runtime for a profile or an ARN, and Mantle for a bare id. Mantle gets the id without prefix or version.
+	// +optional
+	Endpoint Endpoint `json:"endpoint,omitempty"`
 
 	// Backend names one of the gateway's backends. When absent, the gateway's own region and identity are used.
 	// +kubebuilder:validation:MaxLength=63
@@ -177,6 +213,10 @@ type TargetStatus struct {
 
 	// Protocol is how the model is called, unless a caller chooses another.
 	Protocol string `json:"protocol"`
+
+	// Endpoint is the host that is called.
+	// +optional
+	Endpoint string `json:"endpoint,omitempty"`
 
 	// Thinking says what becomes of a request's thinking, and which object says so.
 	Thinking string `json:"thinking"`

@@ -93,7 +93,7 @@ var _ = Describe("probe", func() {
 			"sonnet-5":  {Confidence: "Probed", SystemMessages: v1alpha1.Accepted},
 			"haiku-4-5": counts, "sonnet-4-5": counts, "opus-4-5": counts, "opus-4-1": counts, "sonnet-4": counts,
 		}), stdout.String())
-		Expect(stderr.String()).To(MatchRegexp(`Not reached: 1 of 2\d`), "only Mythos Preview is not on bedrock-runtime")
+		Expect(stderr.String()).To(And(ContainSubstring("mythos-preview is called on Mantle"), Not(ContainSubstring("Not reached"))))
 	})
 
 	DescribeTable("prints a profile that makes traffic succeed and a second probe silent",

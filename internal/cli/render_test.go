@@ -31,7 +31,7 @@ const (
 )
 
 // upstreamProtocols each get a route for each of the pairedModels, named MODEL-PROTOCOL.
-var upstreamProtocols = []string{"InvokeModel", "Converse"}
+var upstreamProtocols = []string{"InvokeModel", "Converse", "Messages", "Responses", "ChatCompletions"}
 
 var pairedModels = map[string]string{
 	"rewritten": "us.anthropic.claude-opus-4-7",
@@ -47,6 +47,10 @@ var callers = []struct{ name, model, path, body string }{
 	{"streamed InvokeModel", "rewritten", "/model/$MODEL/invoke-with-response-stream", invokeBody},
 	{"Converse", "rewritten", "/model/$MODEL/converse", converseBody},
 	{"streamed Converse", "rewritten", "/model/$MODEL/converse-stream", converseBody},
+	{"Chat Completions", "rewritten", "/v1/chat/completions", `{"model":"$MODEL","reasoning_effort":"low","messages":[{"role":"user","content":"a<b"}]}`},
+	{"streamed Chat Completions", "rewritten", "/v1/chat/completions", `{"model":"$MODEL","stream":true,"messages":[{"role":"user","content":"a<b"}]}`},
+	{"Responses", "rewritten", "/v1/responses", `{"model":"$MODEL","reasoning":{"effort":"low"},"input":"a<b"}`},
+	{"streamed Responses", "rewritten", "/openai/v1/responses", `{"model":"$MODEL","stream":true,"input":"a<b"}`},
 	{"a Messages count", "counted", "/v1/messages/count_tokens", `{"model":"$MODEL", ` + messagesFields + "}"},
 	{"an InvokeModel count", "counted", "/model/$MODEL/count-tokens",
 		`{"input":{"invokeModel":{"body":"` + base64.StdEncoding.EncodeToString([]byte(invokeBody)) + `"}}}`},
@@ -100,9 +104,14 @@ var _ = Describe("render", func() {
 		objects := []string{ClientKey("tester", Key, ""), Object("ThinkingPolicy", "frugal", "effort: {lowUpTo: 4000}")}
 		for name, model := range pairedModels {
 			for _, protocol := range upstreamProtocols {
-				target := protocol
-				if name == "native" && protocol == "InvokeModel" {
+				target, model := protocol, model
+				switch {
+				case name == "native" && protocol != "Converse":
 					target = "Auto" // an opaque body goes to InvokeModel whatever the target says
+				case protocol == "Messages":
+					model = "anthropic.claude-opus-4-7"
+				case protocol == "Responses" || protocol == "ChatCompletions":
+					model = "openai.gpt-oss-120b"
 				}
 				objects = append(objects, Route(strings.ToLower(name+"-"+protocol),
 					fmt.Sprintf(`models: [%s-%s], targets: [{model: %q, protocol: %s}]`, name, protocol, model, target)))
@@ -110,7 +119,7 @@ var _ = Describe("render", func() {
 		}
 		files = feed.Files{Paths: []string{
 			write("gateway.yaml", fmt.Sprintf(`{apiVersion: outcrop.dev/v1alpha1, kind: ModelGateway, metadata: {name: main},
-  spec: {region: us-east-1, endpoints: {runtime: %q}}}`, stack.UpstreamURL)),
+  spec: {region: us-east-1, endpoints: {runtime: %q, mantle: "%[1]s/mantle"}}}`, stack.UpstreamURL)),
 			write("objects.yaml", strings.Join(objects, "---\n")),
 		}}
 		files.Options.AllowedEndpoints = []string{stack.UpstreamURL}
@@ -121,6 +130,9 @@ var _ = Describe("render", func() {
 
 	for _, caller := range callers {
 		for _, protocol := range upstreamProtocols {
+			if caller.model == "counted" && (protocol == "Responses" || protocol == "ChatCompletions") {
+				continue // Bedrock has no counter for their model
+			}
 			It("prints what a live gateway sends for "+caller.name+" to a target on "+protocol, func() {
 				named := strings.NewReplacer("$MODEL", caller.model+"-"+protocol)
 				path, body := named.Replace(caller.path), named.Replace(caller.body)

@@ -33,6 +33,7 @@ func Converse(ctx context.Context, client *bedrockruntime.Client, in *bedrockrun
 	opened, err := client.ConverseStream(ctx, &bedrockruntime.ConverseStreamInput{
 		ModelId: in.ModelId, Messages: in.Messages, System: in.System, InferenceConfig: in.InferenceConfig, ToolConfig: in.ToolConfig,
 		AdditionalModelRequestFields: in.AdditionalModelRequestFields, AdditionalModelResponseFieldPaths: in.AdditionalModelResponseFieldPaths,
+		OutputConfig: in.OutputConfig,
 	})
 	if err != nil {
 		return nil, err
@@ -116,9 +117,11 @@ func (b openBlock) finish() (types.ContentBlock, error) {
 	case b.redacted != nil:
 		return &types.ContentBlockMemberReasoningContent{Value: &types.ReasoningContentBlockMemberRedactedContent{Value: b.redacted}}, nil
 	case b.reasoning:
-		return &types.ContentBlockMemberReasoningContent{Value: &types.ReasoningContentBlockMemberReasoningText{
-			Value: types.ReasoningTextBlock{Text: &b.text, Signature: &b.signature},
-		}}, nil
+		thought := types.ReasoningTextBlock{Text: &b.text}
+		if b.signature != "" {
+			thought.Signature = &b.signature
+		}
+		return &types.ContentBlockMemberReasoningContent{Value: &types.ReasoningContentBlockMemberReasoningText{Value: thought}}, nil
 	}
 	return &types.ContentBlockMemberText{Value: b.text}, nil
 }

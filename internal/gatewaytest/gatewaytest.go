@@ -109,7 +109,7 @@ func (s *Stack) Apply(gatewaySpec string, objects ...string) {
 		objects = []string{Route("all", `models: ["*"], targets: [{inferenceProfile: us}]`)}
 	}
 	main := "apiVersion: outcrop.dev/v1alpha1\nkind: ModelGateway\nmetadata: {name: main}\nspec:\n  region: us-east-1\n" +
-		"  endpoints: {runtime: $UPSTREAM}\n  " + strings.ReplaceAll(gatewaySpec, "\n", "\n  ") + "\n"
+		"  endpoints: {runtime: $UPSTREAM, mantle: \"" + s.UpstreamURL + "/mantle\"}\n  " + strings.ReplaceAll(gatewaySpec, "\n", "\n  ") + "\n"
 	text := strings.Join(append([]string{main, ClientKey("tester", Key, "")}, objects...), "---\n")
 	set, err := manifest.Read("policy.yaml", strings.NewReader(strings.ReplaceAll(text, "$UPSTREAM", `"`+s.UpstreamURL+`"`)))
 	gomega.Expect(err).NotTo(gomega.HaveOccurred())

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -34,7 +35,7 @@ func checkEndpoints(endpoints *v1alpha1.Endpoints, field string, allowed []strin
 	if endpoints == nil {
 		return nil
 	}
-	return checkEndpoint(endpoints.Runtime, field+".runtime", allowed)
+	return cmp.Or(checkEndpoint(endpoints.Runtime, field+".runtime", allowed), checkEndpoint(endpoints.Mantle, field+".mantle", allowed))
 }
 
 func checkEndpoint(endpoint, field string, allowed []string) *problem {

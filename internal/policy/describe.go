@@ -24,7 +24,8 @@ func (t *Table) describeRoute(route *Route, spec *v1alpha1.ModelRouteSpec) (targ
 		for _, name := range namesSentTo(route, target) {
 			if d, err := t.Resolve(route, target, name, ""); err == nil { // checkTargets has refused any other
 				rows = append(rows, v1alpha1.TargetStatus{
-					Name: d.TargetName(), BaseModel: cmp.Or(d.ID.Base, unknownModel), Protocol: string(d.Protocol), Thinking: d.thinkingRule(),
+					Name: d.TargetName(), BaseModel: cmp.Or(d.ID.Base, unknownModel), Protocol: string(d.Protocol), Endpoint: string(d.Endpoint),
+					Thinking: d.thinkingRule(),
 				})
 				doubts = append(doubts, d.doubts()...)
 			}
@@ -50,6 +51,7 @@ func (t *Table) describeRoute(route *Route, spec *v1alpha1.ModelRouteSpec) (targ
 func (t *Table) describeOpenTarget(route *Route, target *v1alpha1.Target) (row v1alpha1.TargetStatus, doubts []string) {
 	d := Destination{Route: route, Target: target, Protocol: t.ClaudeProtocol}
 	row = v1alpha1.TargetStatus{Name: d.TargetName(), BaseModel: dependsOnModel, Protocol: dependsOnModel, Thinking: dependsOnModel}
+	row.Endpoint = cmp.Or(string(target.Endpoint), dependsOnModel)
 	if target.Protocol != "" && target.Protocol != v1alpha1.ProtocolAuto {
 		d.Protocol, row.Protocol = target.Protocol, string(target.Protocol)
 	}
@@ -70,7 +72,7 @@ func common(rows []v1alpha1.TargetStatus) (all v1alpha1.TargetStatus) {
 	for _, row := range rows {
 		all = v1alpha1.TargetStatus{
 			Name: row.Name, BaseModel: shared(all.BaseModel, row.BaseModel),
-			Protocol: shared(all.Protocol, row.Protocol), Thinking: shared(all.Thinking, row.Thinking),
+			Protocol: shared(all.Protocol, row.Protocol), Endpoint: shared(all.Endpoint, row.Endpoint), Thinking: shared(all.Thinking, row.Thinking),
 		}
 	}
 	return all
@@ -79,6 +81,8 @@ func common(rows []v1alpha1.TargetStatus) (all v1alpha1.TargetStatus) {
 func (d *Destination) thinkingRule() string {
 	facts := d.Model.Thinking
 	switch {
+	case !d.TakesClaudeFields() && d.Protocol != v1alpha1.ProtocolConverse && len(d.Model.EffortLevels) > 0:
+		return "becomes a reasoning effort"
 	case !d.TakesClaudeFields() && facts.ConverseField != "":
 		return "becomes an effort in " + facts.ConverseField
 	case !d.TakesClaudeFields():
@@ -98,6 +102,9 @@ func (d *Destination) thinkingRule() string {
 func (d *Destination) doubts() (doubts []string) {
 	if d.Hidden() {
 		doubts = append(doubts, "the ARN does not say which model it stands for, so no model rule applies; set baseModel, such as anthropic.claude-opus-4-7")
+	}
+	if d.Route.Spec.Guardrail != nil && !d.EnforcesGuardrails() {
+		doubts = append(doubts, fmt.Sprintf("it gets no traffic, as %s on %s would not apply the route's guardrail", d.Protocol, d.Endpoint))
 	}
 	switch wanted := d.Route.Spec.ContextManagement; {
 	case !d.wantsContextEdits():

@@ -33,7 +33,7 @@ var _ = Describe("A route's verdict", func() {
 		Entry(nil, `models: [claude-opus-4-6, "c*"], targets: [{priority: 1}, {protocol: Converse}]`, "*|?|?|?\n*|?|Converse|?"),
 		Entry(nil, `models: ["m*"], targets: [{model: "`+opaqueARN+`"}]`,
 			"application-inference-profile/k3x9|unknown|Converse|unchanged, unless learned from a rejection"),
-		Entry(nil, "models: [openai.gpt-oss-20b], targets: [{}]", "*|openai.gpt-oss-20b|Converse|becomes an effort in reasoning_effort"),
+		Entry(nil, "models: [openai.gpt-oss-20b], targets: [{}]", "*|openai.gpt-oss-20b-1:0|Converse|becomes an effort in reasoning_effort"),
 		Entry(nil, "models: [claude-opus-4-7], targets: [{}]", "*|anthropic.claude-opus-4-7|InvokeModel|unchanged: excepted by ThinkingPolicy default/p",
 			object("ThinkingPolicy", "p", "exceptModels: [opus]")),
 		Entry(nil, "models: [claude-x], targets: [{}]",

@@ -7,42 +7,74 @@ import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
 
-// chooseProtocol settles the protocol. For Claude the gateway's switch overrules a caller, and a target's own
-// choice overrules the switch.
+// chooseProtocol settles the protocol and the endpoint. For Claude the gateway's switch overrules a caller, and a
+// target's own choice overrules the switch.
 func (d *Destination) chooseProtocol(claudeProtocol, wished v1alpha1.Protocol) error {
 	if wished != "" && !slices.Contains(d.Route.Spec.CallerProtocols, wished) {
 		return fmt.Errorf("ModelRoute %s does not let callers choose %s; its spec.callerProtocols would have to list it", d.Route.Name, wished)
 	}
-	switched := claudeProtocol != "" && d.ID.IsClaude() && d.speaks(claudeProtocol)
+	switched := claudeProtocol != "" && d.ID.IsClaude()
 	switch {
 	case wished != "" && !switched:
 		d.Protocol = wished
 	case d.Target.Protocol != "" && d.Target.Protocol != v1alpha1.ProtocolAuto:
 		d.Protocol = d.Target.Protocol
-	case switched:
+	case switched && d.endpointFor(claudeProtocol) != "":
 		d.Protocol = claudeProtocol
-	case len(d.Model.Protocols) > 0:
-		d.Protocol, d.Automatic = d.Model.Protocols[0], true
 	default:
-		d.Protocol, d.Automatic = v1alpha1.ProtocolConverse, true
+		d.Protocol, d.Automatic = d.automatic(), true
 	}
-	if !d.speaks(d.Protocol) {
-		return fmt.Errorf("model %s does not speak %s; use Auto, or one of %v", d.ID.Base, d.Protocol, d.Model.Protocols)
+	if d.Endpoint = d.endpointFor(d.Protocol); d.Endpoint == "" {
+		where := ""
+		if d.Target.Endpoint != "" {
+			where = " on " + string(d.Target.Endpoint)
+		}
+		return fmt.Errorf("model %s does not speak %s%s; it has %v on Runtime and %v on Mantle",
+			d.ModelName(), d.Protocol, where, d.Model.Protocols, d.Model.Mantle.Protocols)
 	}
 	return nil
 }
 
-// speaks takes the user's word for an ARN that hides its model.
-func (d *Destination) speaks(protocol v1alpha1.Protocol) bool {
-	return d.Hidden() || slices.Contains(d.Model.Protocols, protocol)
+func (d *Destination) automatic() v1alpha1.Protocol {
+	runtime, mantle := d.Model.Protocols, d.Model.Mantle.Protocols
+	switch {
+	case len(mantle) > 0 && (d.Target.Endpoint == v1alpha1.EndpointMantle || len(runtime) == 0):
+		return mantle[0]
+	case len(runtime) > 0:
+		return runtime[0]
+	}
+	return v1alpha1.ProtocolConverse
+}
+
+// endpointFor is where the target speaks a protocol, if anywhere. Where both would do, the form of its id decides:
+// only Runtime has profiles, and it takes few models without one. An ARN that hides its model is taken on trust.
+func (d *Destination) endpointFor(protocol v1alpha1.Protocol) v1alpha1.Endpoint {
+	runtime := d.Target.Endpoint != v1alpha1.EndpointMantle && (d.Hidden() || slices.Contains(d.Model.Protocols, protocol))
+	mantle := d.Target.Endpoint != v1alpha1.EndpointRuntime && slices.Contains(d.Model.Mantle.Protocols, protocol)
+	switch {
+	case runtime && (!mantle || d.ID.Prefix != "" || d.ID.ARN != ""):
+		return v1alpha1.EndpointRuntime
+	case mantle:
+		return v1alpha1.EndpointMantle
+	}
+	return ""
 }
 
 // Hidden reports whether the target is an ARN that does not say which model it stands for.
 func (d *Destination) Hidden() bool { return d.ID.Base == "" }
 
 // TakesClaudeFields reports whether Anthropic's own fields may be sent. An unknown model gets them as they came, for
-// Bedrock to judge.
-func (d *Destination) TakesClaudeFields() bool { return d.ID.IsClaude() || d.Hidden() }
+// Bedrock to judge, unless its protocol is one that Claude does not speak.
+func (d *Destination) TakesClaudeFields() bool {
+	return d.ID.IsClaude() || d.Hidden() && (d.SpeaksMessages() || d.Protocol == v1alpha1.ProtocolConverse)
+}
 
 // SpeaksMessages reports whether the upstream dialect is Anthropic's own.
-func (d *Destination) SpeaksMessages() bool { return d.Protocol == v1alpha1.ProtocolInvokeModel }
+func (d *Destination) SpeaksMessages() bool {
+	return d.Protocol == v1alpha1.ProtocolInvokeModel || d.Protocol == v1alpha1.ProtocolMessages
+}
+
+// EnforcesGuardrails is false for Mantle, which ignores them, and for Messages on Runtime, where nothing confirms them.
+func (d *Destination) EnforcesGuardrails() bool {
+	return d.Endpoint == v1alpha1.EndpointRuntime && d.Protocol != v1alpha1.ProtocolMessages
+}

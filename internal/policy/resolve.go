@@ -22,6 +22,7 @@ type Destination struct {
 	ID       catalog.ID
 	Model    *catalog.Model
 	Protocol v1alpha1.Protocol
+	Endpoint v1alpha1.Endpoint
 	// Automatic is set if nobody chose the protocol.
 	Automatic bool
 	Thinking  *Thinking
@@ -33,7 +34,12 @@ type Destination struct {
 }
 
 // ModelID is the model as Bedrock is asked for it.
-func (d *Destination) ModelID() string { return d.sendAs }
+func (d *Destination) ModelID() string {
+	if d.Endpoint == v1alpha1.EndpointMantle {
+		return d.ID.Name()
+	}
+	return d.sendAs
+}
 
 // ModelName is the model for a message to callers, who are not told account ids.
 func (d *Destination) ModelName() string { return cmp.Or(d.ID.Base, d.TargetName()) }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
@@ -121,6 +122,11 @@ func (p *Plan) addTargets(route *policy.Route, name string) (found bool) {
 		target := &route.Spec.Targets[i]
 		switch to, err := p.table.Resolve(route, target, name, ""); {
 		case err != nil:
+		case to.ID.IsClaude() && to.Endpoint == v1alpha1.EndpointMantle:
+			found = true
+			if note := fmt.Sprintf("%s is called on Mantle, and the probe tries only bedrock-runtime", to.ModelName()); !slices.Contains(p.Skipped, note) {
+				p.Skipped = append(p.Skipped, note)
+			}
 		case to.ID.IsClaude():
 			found = true
 			p.add(Subject{to, p.table.Backends[target.Backend].Region})

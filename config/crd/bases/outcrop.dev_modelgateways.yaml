@@ -74,6 +74,19 @@ spec:
                 description: AllowAnonymous lets callers without a known ClientKey
                   use every route. By default they get 401.
                 type: boolean
+              apiKeySecretRef:
+                description: |-
+                  APIKeySecretRef names a Secret whose AWS_BEARER_TOKEN_BEDROCK holds a Bedrock API key, to send in place of a
+                  signature.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                required:
+                - name
+                type: object
               backends:
                 description: |-
                   Backends are further regions and AWS identities, which a route's targets can name.
@@ -81,6 +94,19 @@ spec:
                 items:
                   description: Backend is a named way to reach Bedrock.
                   properties:
+                    apiKeySecretRef:
+                      description: |-
+                        APIKeySecretRef names a Secret whose AWS_BEARER_TOKEN_BEDROCK holds a Bedrock API key, to send in place of a
+                        signature.
+                      properties:
+                        name:
+                          description: Name of the Secret.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - name
+                      type: object
                     credentialsSecretRef:
                       description: |-
                         CredentialsSecretRef names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, optionally,
@@ -98,6 +124,11 @@ spec:
                       description: Endpoints replace the region's public Bedrock hosts,
                         for instance with VPC endpoints.
                       properties:
+                        mantle:
+                          description: Mantle replaces the bedrock-mantle host.
+                          maxLength: 512
+                          pattern: ^https?://[^\s?#@]+$
+                          type: string
                         runtime:
                           description: Runtime replaces the bedrock-runtime host.
                           maxLength: 512
@@ -126,6 +157,11 @@ spec:
                   - name
                   - region
                   type: object
+                  x-kubernetes-validations:
+                  - message: an API key is an identity of its own; remove apiKeySecretRef,
+                      or credentialsSecretRef and roleARN
+                    rule: '!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef)
+                      || has(self.roleARN))'
                 maxItems: 32
                 type: array
                 x-kubernetes-list-map-keys:
@@ -134,16 +170,19 @@ spec:
               claudeProtocol:
                 description: |-
                   ClaudeProtocol moves every Claude target whose protocol is Auto, and overrules callers' X-Outcrop-Protocol
-                  headers for Claude. Other models are not affected.
+                  headers for Claude. Other models are not affected, nor is a target that cannot speak it.
                 enum:
                 - Auto
                 - InvokeModel
                 - Converse
+                - Messages
+                - Responses
+                - ChatCompletions
                 type: string
                 x-kubernetes-validations:
-                - message: must be InvokeModel or Converse; remove the field to leave
-                    Claude on Auto
-                  rule: self in ['InvokeModel', 'Converse']
+                - message: must be InvokeModel, Converse or Messages; remove the field
+                    to leave Claude on Auto
+                  rule: self in ['InvokeModel', 'Converse', 'Messages']
               credentialsSecretRef:
                 description: |-
                   CredentialsSecretRef names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, optionally,
@@ -161,6 +200,11 @@ spec:
                 description: Endpoints replace the region's public Bedrock hosts,
                   for instance with VPC endpoints.
                 properties:
+                  mantle:
+                    description: Mantle replaces the bedrock-mantle host.
+                    maxLength: 512
+                    pattern: ^https?://[^\s?#@]+$
+                    type: string
                   runtime:
                     description: Runtime replaces the bedrock-runtime host.
                     maxLength: 512
@@ -305,6 +349,11 @@ spec:
             required:
             - region
             type: object
+            x-kubernetes-validations:
+            - message: an API key is an identity of its own; remove apiKeySecretRef,
+                or credentialsSecretRef and roleARN
+              rule: '!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef)
+                || has(self.roleARN))'
           status:
             default:
               observedGeneration: -1

@@ -131,6 +131,13 @@ spec:
                   context_management.edits[type=compact] (only the items whose type starts so).
                 maxProperties: 64
                 type: object
+              forcedTools:
+                description: ForcedTools says whether the model can be made to call
+                  a tool. A caller's own choice is never changed.
+                enum:
+                - Accepted
+                - Refused
+                type: string
               gatewayRef:
                 description: GatewayRef names the gateway whose routes use these facts.
                 properties:
@@ -141,6 +148,35 @@ spec:
                     type: string
                 required:
                 - name
+                type: object
+              mantle:
+                description: Mantle says how bedrock-mantle serves the model.
+                properties:
+                  pathPrefix:
+                    description: PathPrefix comes before /responses and /chat/completions.
+                      When absent it is /v1.
+                    maxLength: 64
+                    pattern: ^(/[a-z0-9-]+)+$
+                    type: string
+                  protocols:
+                    description: Protocols are those that the model speaks there,
+                      Auto's choice first. An empty list means that it is not served.
+                    items:
+                      description: Protocol is a wire protocol of Bedrock.
+                      enum:
+                      - Auto
+                      - InvokeModel
+                      - Converse
+                      - Messages
+                      - Responses
+                      - ChatCompletions
+                      type: string
+                    maxItems: 3
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: Mantle has only Messages, Responses and ChatCompletions
+                      rule: self.all(p, p in ['Messages', 'Responses', 'ChatCompletions'])
                 type: object
               maxOutputTokens:
                 description: MaxOutputTokens is the largest max_tokens. A larger one
@@ -185,14 +221,18 @@ spec:
                 - Refused
                 type: string
               protocols:
-                description: Protocols are those that the model speaks on bedrock-runtime.
-                  Auto takes the first.
+                description: |-
+                  Protocols are those that the model speaks on bedrock-runtime. Auto takes the first.
+                  An empty list makes it a model that only Mantle serves.
                 items:
                   description: Protocol is a wire protocol of Bedrock.
                   enum:
                   - Auto
                   - InvokeModel
                   - Converse
+                  - Messages
+                  - Responses
+                  - ChatCompletions
                   type: string
                 maxItems: 5
                 type: array
@@ -217,6 +257,14 @@ spec:
                 type: string
               stopSequences:
                 description: StopSequences says whether the model takes them.
+                enum:
+                - Accepted
+                - Refused
+                type: string
+              structuredOutput:
+                description: |-
+                  StructuredOutput says whether the model takes a JSON schema for its answer. If not, a translated request gets a
+                  forced tool in its place.
                 enum:
                 - Accepted
                 - Refused

@@ -68,6 +68,11 @@ spec:
                   AllowDowngrade lets a request go without its context edits or server-side tool search if no target can carry
                   them. By default it gets a 400.
                 type: boolean
+              allowStore:
+                description: |-
+                  AllowStore lets Bedrock store the responses of Responses callers on a Responses target, so that they can use
+                  previous_response_id. Each key can continue only its own. By default requests are sent with store: false.
+                type: boolean
               callerProtocols:
                 description: |-
                   CallerProtocols are the protocols that a caller may choose with the X-Outcrop-Protocol header, in place of the
@@ -78,6 +83,9 @@ spec:
                   - Auto
                   - InvokeModel
                   - Converse
+                  - Messages
+                  - Responses
+                  - ChatCompletions
                   type: string
                 maxItems: 5
                 type: array
@@ -174,6 +182,19 @@ spec:
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: set
+              promptCaching:
+                description: |-
+                  PromptCaching adds cache markers for Chat Completions and Responses callers, whose APIs have none.
+                  Write {} for the default lifetime.
+                properties:
+                  ttl:
+                    description: TTL is how long a cache entry lives. When absent
+                      it is Bedrock's default of five minutes.
+                    enum:
+                    - 5m
+                    - 1h
+                    type: string
+                type: object
               strict:
                 description: Strict answers 400, naming the cause, wherever Outcrop
                   would drop or weaken part of a request.
@@ -194,6 +215,14 @@ spec:
                         Every model rule keys on it.
                       maxLength: 256
                       pattern: ^[a-zA-Z0-9][a-zA-Z0-9._:-]*$
+                      type: string
+                    endpoint:
+                      description: |-
+                        Endpoint is the host to call. When absent it is the one on which the model speaks the protocol; if both do, it is
+                        Runtime for a profile or an ARN, and Mantle for a bare id. Mantle gets the id without prefix or version.
+                      enum:
+                      - Runtime
+                      - Mantle
                       type: string
                     inferenceProfile:
                       description: |-
@@ -222,6 +251,9 @@ spec:
                       - Auto
                       - InvokeModel
                       - Converse
+                      - Messages
+                      - Responses
+                      - ChatCompletions
                       type: string
                   type: object
                   x-kubernetes-validations:
@@ -326,6 +358,9 @@ spec:
                     baseModel:
                       description: BaseModel is the model that the rules key on. It
                         is "unknown" for an ARN that hides its model.
+                      type: string
+                    endpoint:
+                      description: Endpoint is the host that is called.
                       type: string
                     name:
                       description: Name is the target as logs and metrics call it.

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -114,8 +115,8 @@ func resources(given *corev1.ResourceRequirements) *coreac.ResourceRequirementsA
 func secretsOf(spec v1alpha1.ModelGatewaySpec) []string {
 	var names []string
 	for _, backend := range append([]v1alpha1.Backend{{Connection: spec.Connection}}, spec.Backends...) {
-		if backend.CredentialsSecretRef != nil {
-			names = append(names, backend.CredentialsSecretRef.Name)
+		if ref := cmp.Or(backend.CredentialsSecretRef, backend.APIKeySecretRef); ref != nil {
+			names = append(names, ref.Name)
 		}
 	}
 	slices.Sort(names)

@@ -47,11 +47,8 @@ func (bedrock) TokenCount(tokens int) []byte {
 
 func (bedrock) Error(failure *hub.Error, _ string, header http.Header) (int, []byte) {
 	header.Set("X-Amzn-Errortype", exceptionOf(failure))
-	status := failure.Status
-	switch status {
-	case hub.StatusOverloaded: // AWS clients do not retry it
-		status = http.StatusServiceUnavailable
-	case http.StatusNotImplemented:
+	status := withoutOverloaded(failure.Status)
+	if status == http.StatusNotImplemented {
 		status = http.StatusBadRequest
 	}
 	return status, bedrockError(failure).Bytes()

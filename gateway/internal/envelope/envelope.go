@@ -47,3 +47,11 @@ func WriteJSON(w http.ResponseWriter, status int, body []byte) error {
 	_, err := w.Write(body)
 	return err
 }
+
+// withoutOverloaded replaces the status that only Anthropic's clients know to retry.
+func withoutOverloaded(status int) int {
+	if status == hub.StatusOverloaded {
+		return http.StatusServiceUnavailable
+	}
+	return status
+}

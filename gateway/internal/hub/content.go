@@ -2,6 +2,10 @@ package hub
 
 import j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 
+// ResponsesSignature starts the signature of a thinking block that holds an OpenAI model's encrypted reasoning.
+// Only the Responses protocol takes it back.
+const ResponsesSignature = "outcrop.responses."
+
 // Text makes a text block.
 func Text(text j.Value) j.Value { return j.Typed("text", j.Field("text", text)) }
 

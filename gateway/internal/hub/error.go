@@ -30,6 +30,8 @@ type Error struct {
 	Message string
 	// Exception is Bedrock's name for the failure, if it gave one.
 	Exception string
+	// Code and Param are those of an error in OpenAI's shape.
+	Code, Param string
 	// RetryAfter is Bedrock's header, if it sent one.
 	RetryAfter string
 	// Final tells clients not to retry.
@@ -53,6 +55,15 @@ func Invalid(format string, args ...any) *Error {
 // Uncarried is the 400 for a field or block that the upstream's protocol has no place for.
 func (r *Request) Uncarried(name string) *Error {
 	return Invalid("%.200s: cannot be sent to %s by %s", name, r.To.ModelName(), r.To.Protocol)
+}
+
+// OmitHosted discloses that a tool which Bedrock does not run is left out. If the caller forced it, that is a 400.
+func (r *Request) OmitHosted(tool string, forced bool) error {
+	if forced {
+		return Invalid("tool_choice: the hosted tool %.80q is not available on Bedrock", tool)
+	}
+	r.Changes.Lose(RuleDropped, "tool:"+tool, "Bedrock, which does not run it")
+	return nil
 }
 
 // AsError finds the Error in err. Anything else is a fault of the gateway's, whose text stays in the log.

@@ -20,6 +20,8 @@ type Call struct {
 	Count  bool
 	Header http.Header
 	Body   rawjson.Value
+	// Secret is the client key that the caller proved itself with. It is empty for an anonymous one.
+	Secret string
 	// Invoke is set on Bedrock's InvokeModel routes, where the body's format depends on the model.
 	Invoke *Invoke
 }
@@ -40,6 +42,8 @@ type Request struct {
 	Betas   []string
 	Options Options
 	Changes Changes
+	// Unmarked is set by a dialect that has no cache markers.
+	Unmarked bool
 	// Downgraded is set if the request goes without a feature that another protocol has.
 	Downgraded bool
 	// Translation is nil if the caller and the upstream speak one dialect.

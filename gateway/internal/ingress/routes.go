@@ -5,8 +5,10 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/chat"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/converse"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/messages"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/responses"
 	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 )
@@ -40,6 +42,8 @@ type Route struct {
 var paths = map[string]Route{
 	"/v1/messages":              {API: "messages", Operation: Infer, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
 	"/v1/messages/count_tokens": {API: "count_tokens", Operation: Count, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
+	"/v1/chat/completions":      {API: "chat", Operation: Infer, Envelope: envelope.Chat, dialect: chat.Dialect{}},
+	"/v1/responses":             {API: "responses", Operation: Infer, Envelope: envelope.Responses, dialect: responses.Dialect{}},
 	"/v1/models":                {API: "models", Operation: ListModels, Envelope: envelope.Anthropic},
 	"/inference-profiles":       {API: "profiles", Operation: ListProfiles, Envelope: envelope.Converse},
 	// Claude Code opens its connection with this.
@@ -58,6 +62,11 @@ var modelOperations = map[string]Route{
 // Match finds the route of a request. With an error it still returns the envelope to report it in.
 func Match(r *http.Request) (Route, error) {
 	route, method := find(r.URL.Path), http.MethodGet
+	// Both vendors' clients list models at one path. Anthropic's always send their version.
+	if route.Envelope == envelope.Anthropic && (strings.HasPrefix(r.URL.Path, "/openai/") ||
+		route.Operation == ListModels && r.Header["Anthropic-Version"] == nil && !strings.HasPrefix(r.URL.Path, "/anthropic/")) {
+		route.Envelope = envelope.Chat
+	}
 	switch route.Operation {
 	case Unknown:
 		route.API = "unknown"
@@ -84,7 +93,7 @@ func find(path string) Route {
 		route.Model = rest[:slash]
 		return route
 	}
-	path = strings.TrimPrefix(path, "/anthropic")
+	path = strings.TrimPrefix(strings.TrimPrefix(path, "/anthropic"), "/openai")
 	if route, found := paths[path]; found {
 		return route
 	}

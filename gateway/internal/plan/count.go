@@ -17,10 +17,35 @@ func NoCounter(to *policy.Destination) *hub.Error {
 	return failure
 }
 
+// chooseCounter moves a count to where the model's tokens are counted, in a form that is taken there.
+func (p *Plan) chooseCounter(options hub.Options) error {
+	to := p.To
+	onMantle := to.Endpoint == v1alpha1.EndpointMantle
+	switch {
+	case to.ID.IsClaude() && (onMantle || to.Model.TokenCounter == "Mantle"):
+		if to.Route.Spec.Guardrail != nil || options.GuardrailID != "" {
+			return NoCounter(to)
+		}
+		p.Diverted, to.Protocol, to.Endpoint = !onMantle, v1alpha1.ProtocolMessages, v1alpha1.EndpointMantle
+	case onMantle:
+		return NoCounter(to)
+	case to.SpeaksMessages():
+		to.Protocol = v1alpha1.ProtocolInvokeModel
+	default:
+		to.Protocol = v1alpha1.ProtocolConverse
+	}
+	return nil
+}
+
 // count wraps a body, as it would be sent, in a request to CountTokens.
 func (p *Plan) count(body j.Value) error {
 	p.Translation = nil
-	if p.To.Protocol == v1alpha1.ProtocolInvokeModel {
+	switch p.To.Protocol {
+	case v1alpha1.ProtocolMessages:
+		p.Path += "/count_tokens"
+		p.Body = body.Delete("max_tokens", "stream", "temperature", "top_p", "top_k", "stop_sequences", "metadata").Bytes()
+		return nil
+	case v1alpha1.ProtocolInvokeModel:
 		return p.countInvoke(body.Set("tools", body.Get("tools").OmitEmpty()).Bytes())
 	}
 	var counted j.Value

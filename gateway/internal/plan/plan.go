@@ -27,6 +27,10 @@ type Plan struct {
 	Downgraded bool
 	// Dialect is the upstream's. It is nil for a body in a model's own format, whose reply is passed on unread.
 	Dialect hub.Dialect
+	// Edit, if set, changes the reply, or each of its frames.
+	Edit func(string) string
+	// Diverted is set on a count that goes to Mantle though the target does not.
+	Diverted bool
 	// Translation is nil if the reply goes to the caller as it is.
 	Translation *hub.Translation
 }
@@ -75,6 +79,11 @@ func (p *Plan) translate(request *hub.Request) error {
 	if call.Invoke != nil && to.Hidden() && to.Automatic {
 		// The caller has shown that the ARN stands for Claude.
 		to.Protocol = v1alpha1.ProtocolInvokeModel
+	}
+	if call.Count {
+		if err := p.chooseCounter(request.Options); err != nil {
+			return err
+		}
 	}
 	if to.Protocol == v1alpha1.ProtocolInvokeModel && !to.TakesClaudeFields() {
 		return hub.Invalid("model: %s takes only its own request format; send that to /model/{id}/invoke", to.ModelName())

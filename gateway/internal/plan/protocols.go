@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/chat"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/converse"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/messages"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/responses"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -20,8 +22,11 @@ type protocol struct {
 }
 
 var protocols = map[v1alpha1.Protocol]protocol{
-	v1alpha1.ProtocolInvokeModel: {messages.Dialect{}, addressInvoke},
-	v1alpha1.ProtocolConverse:    {converse.Dialect{}, addressConverse},
+	v1alpha1.ProtocolInvokeModel:     {messages.Dialect{}, addressInvoke},
+	v1alpha1.ProtocolConverse:        {converse.Dialect{}, addressConverse},
+	v1alpha1.ProtocolMessages:        {messages.Dialect{}, addressMessages},
+	v1alpha1.ProtocolResponses:       {responses.Dialect{}, addressResponses},
+	v1alpha1.ProtocolChatCompletions: {chat.Dialect{}, addressChat},
 }
 
 func addressInvoke(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {

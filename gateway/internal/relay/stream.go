@@ -30,6 +30,9 @@ func (r *Relay) Stream(ctx context.Context, response *http.Response, p *plan.Pla
 		} else if p.Dialect.WatchFrame(frame, &progress); progress.Err != nil {
 			return progress.Err
 		}
+		if p.Edit != nil {
+			frame.Data = p.Edit(frame.Data)
+		}
 		err := pass(frame)
 		progress.Done = progress.Done && err == nil
 		return err

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
@@ -36,6 +37,9 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 		return errNotAReply
 	}
 	r.Usage = p.Dialect.ReplyUsage(reply)
+	if p.Edit != nil {
+		reply = p.Edit(reply)
+	}
 	if p.Translation == nil {
 		copyBedrockHeaders(r.Caller.Header(), header)
 		return r.JSON([]byte(reply))
@@ -53,8 +57,9 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan) error {
 	if response.StatusCode != http.StatusOK {
 		failure := upstream.ReadError(response)
-		if strings.Contains(failure.Message, "support counting tokens") {
-			return plan.NoCounter(p.To)
+		if strings.Contains(failure.Message, "support counting tokens") ||
+			p.Diverted && (failure.Type == hub.Permission || failure.Type == hub.NotFound) {
+			return plan.NoCounter(p.To).Because(errors.New(failure.Detail))
 		}
 		return failure
 	}
@@ -62,7 +67,7 @@ func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan
 	if err != nil {
 		return err
 	}
-	tokens := gjson.Get(reply, "inputTokens")
+	tokens := gjson.Get(reply, "[inputTokens,input_tokens].0")
 	if tokens.Type != gjson.Number {
 		return errNotAReply
 	}

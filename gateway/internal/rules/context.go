@@ -43,7 +43,7 @@ func fitContextManagement(r *hub.Request) error {
 	if feature := replyFeature(r); feature != "" && r.Translation != nil {
 		return hub.Invalid("%s: its results cannot be carried back in this API; use /v1/messages or InvokeModel", feature)
 	}
-	if hasType(edits(r), compact) && refuses(r, compactField) {
+	if hasType(edits(r), compact) && r.To.Model.Refuses(compactField) {
 		r.Downgraded = true // the edit is dropped with the model's other refused fields
 	}
 	addRouteEdits(r, past)
@@ -100,7 +100,7 @@ func addRouteEdits(r *hub.Request, past traces) {
 	// A caller that holds a summary made on demand decides for itself when to compact.
 	if compaction := wanted.Compaction; compaction != nil && past.summaryBeta != onDemandBeta {
 		// A caller of another dialect could not send the block back, and would pay for a new summary on every turn.
-		possible := r.Translation == nil && !refuses(r, compactField)
+		possible := r.Translation == nil && !r.To.Model.Refuses(compactField)
 		add(compact, "compact", possible, j.Field("trigger", amount("input_tokens", compaction.TriggerTokens)))
 	}
 }

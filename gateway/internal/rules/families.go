@@ -12,6 +12,15 @@ import (
 // says how much to reason, and each dialect writes that in its own way.
 func fitOtherFamily(r *hub.Request) {
 	thinkingToEffort(r)
+	if r.To.Protocol == v1alpha1.ProtocolConverse {
+		r.MapBlocks(func(block j.Value) j.Value {
+			if !signedByOpenAI(block) {
+				return block
+			}
+			r.Changes.Lose(hub.RuleDropped, "reasoning_history", protocolCause(r))
+			return j.Value{}
+		})
+	}
 	drop(r, "metadata", "top_k")
 	if r.To.Model.StopSequences == v1alpha1.Refused {
 		drop(r, "stop_sequences")

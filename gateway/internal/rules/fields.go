@@ -40,10 +40,6 @@ func fitFields(r *hub.Request) {
 	}
 }
 
-func refuses(r *hub.Request, field string) bool {
-	return slices.ContainsFunc(r.To.Model.Gates, func(gate catalog.Gate) bool { return gate.Field == field && len(gate.Betas) == 0 })
-}
-
 // removal notes whether anything that it took out asked for something, which null and false do not.
 type removal struct{ meaningful bool }
 

@@ -14,8 +14,12 @@ func Apply(r *hub.Request) error {
 	if !claude && r.Translation == nil {
 		// The caller wrote for this family already.
 		lowerMaxTokens(r)
+		fitEffort(r)
 		fitSamplers(r)
 		return nil
+	}
+	if err := omitHostedTools(r); err != nil {
+		return err
 	}
 	if err := fitContextManagement(r); err != nil {
 		return err
@@ -31,6 +35,10 @@ func Apply(r *hub.Request) error {
 	}
 	fitEffort(r)
 	fitSamplers(r)
+	if err := formatByTool(r); err != nil {
+		return err
+	}
+	addCacheMarkers(r)
 	fitBetas(r)
 	fitFields(r)
 	if r.Translation != nil {

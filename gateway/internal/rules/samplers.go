@@ -1,10 +1,19 @@
 package rules
 
-import "github.com/outcrop-dev/outcrop/gateway/internal/hub"
+import (
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
 
 // fitSamplers removes the samplers that the model would refuse, and no others.
 func fitSamplers(r *hub.Request) {
 	sampling, thinking := r.To.Model.Sampling, r.Body.Get("thinking").Type()
+	// OpenAI's scale goes up to 2.
+	if r.Translation != nil && sampling != "None" && r.Body.Get("temperature").Float() > 1 && (r.To.SpeaksMessages() || r.To.Protocol == v1alpha1.ProtocolConverse) {
+		r.Set("temperature", j.Int(1))
+		r.Changes.Lose(hub.RuleReshaped, "temperature", protocolCause(r))
+	}
 	switch {
 	case sampling == "":
 		return

@@ -35,7 +35,7 @@ func fitSystemMessages(r *hub.Request) {
 // keepLastEffort makes the latest message's effort that of the request, if messages cannot carry their own.
 func keepLastEffort(r *hub.Request) {
 	native := r.To.Protocol != v1alpha1.ProtocolConverse && r.To.TakesClaudeFields() && r.To.Model.SystemMessages != v1alpha1.Refused
-	if native && !refuses(r, "messages[].output_config") {
+	if native && !r.To.Model.Refuses("messages[].output_config") {
 		return
 	}
 	var effort string

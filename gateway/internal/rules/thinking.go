@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -124,7 +125,7 @@ func dropUnsignedThinking(r *hub.Request) (dropped bool) {
 		return false // nothing says that this is Claude, and other families sign nothing
 	}
 	r.MapBlocks(func(block j.Value) j.Value {
-		if block.Type() != "thinking" || !block.Get("signature").Blank() {
+		if block.Type() != "thinking" || !block.Get("signature").Blank() && !signedByOpenAI(block) {
 			return block
 		}
 		dropped = true
@@ -132,6 +133,10 @@ func dropUnsignedThinking(r *hub.Request) (dropped bool) {
 		return j.Value{}
 	})
 	return dropped
+}
+
+func signedByOpenAI(block j.Value) bool {
+	return strings.HasPrefix(block.Get("signature").Text(), hub.ResponsesSignature)
 }
 
 // loopLacksThinking reports whether the conversation is inside a tool loop whose first turn has no thinking.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -15,7 +16,7 @@ func (x *exchange) listModels() error {
 		if _, err := x.findRoute(name); err != nil {
 			return err
 		}
-		return x.relay.JSON(modelEntry(name).Bytes())
+		return x.relay.JSON(x.modelEntry(name).Bytes())
 	}
 	names, more, err := page(x.policy.Models(x.key), x.request.URL.Query())
 	if err != nil {
@@ -23,10 +24,11 @@ func (x *exchange) listModels() error {
 	}
 	entries := make([]j.Value, len(names))
 	for i, name := range names {
-		entries[i] = modelEntry(name)
+		entries[i] = x.modelEntry(name)
 	}
 	data := j.Array(entries...)
 	return x.relay.JSON(j.Object(
+		j.Field("object", x.forOpenAI(j.String("list"))),
 		j.Field("data", data),
 		j.Field("has_more", j.Bool(more)),
 		j.Field("first_id", data.At(0).Get("id").Or(j.Null)),
@@ -35,9 +37,18 @@ func (x *exchange) listModels() error {
 }
 
 // modelEntry gives the epoch as the release date, as Anthropic does where it is unknown.
-func modelEntry(name string) j.Value {
+func (x *exchange) modelEntry(name string) j.Value {
 	return j.Typed("model", j.Field("id", j.String(name)), j.Field("display_name", j.String(name)),
-		j.Field("created_at", j.String("1970-01-01T00:00:00Z")))
+		j.Field("created_at", j.String("1970-01-01T00:00:00Z")), j.Field("object", x.forOpenAI(j.String("model"))),
+		j.Field("created", x.forOpenAI(j.Int(0))), j.Field("owned_by", x.forOpenAI(j.String("outcrop"))))
+}
+
+// forOpenAI is a field's value for OpenAI's clients. They ignore Anthropic's fields, which a bare curl may want.
+func (x *exchange) forOpenAI(value j.Value) j.Value {
+	if x.route.Envelope == envelope.Anthropic {
+		return j.Value{}
+	}
+	return value
 }
 
 // page applies Anthropic's cursors to sorted names. With no limit, all of them are one page.

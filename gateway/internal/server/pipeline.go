@@ -22,6 +22,7 @@ type exchange struct {
 	route   ingress.Route
 	policy  *live
 	key     *policy.Key
+	secret  string
 	relay   relay.Relay
 	record  *telemetry.Record
 	// planner is nil again once the caller has had a byte of a stream.
@@ -56,7 +57,7 @@ func (x *exchange) serve() (err error) {
 		return hub.Errorf(http.StatusServiceUnavailable, "The gateway has not loaded a policy yet.")
 	}
 	x.record.Snapshot = x.policy.ID
-	if x.key, err = authenticate(x.policy.Table, x.request.Header); x.key != nil {
+	if x.key, x.secret, err = authenticate(x.policy.Table, x.request.Header); x.key != nil {
 		x.record.Client = x.key.Name
 	}
 	switch {
@@ -79,6 +80,7 @@ func (x *exchange) infer() error {
 	if err != nil {
 		return err
 	}
+	call.Secret = x.secret
 	x.record.Model, x.record.Stream = call.Model, call.Stream
 	route, err := x.findRoute(call.Model)
 	if err != nil {

@@ -5,26 +5,24 @@ package upstream
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net"
 	"net/http"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
-	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
 
 // Backend is a region of Bedrock and an identity to use there.
 type Backend struct {
-	region      string
-	runtime     string
+	region    string
+	endpoints Endpoints
+	// apiKey is set if the credentials' session token is a Bedrock API key, to send in place of a signature.
+	apiKey      bool
 	credentials aws.CredentialsProvider
 	signer      *v4.Signer
 	transport   http.RoundTripper
@@ -86,7 +84,7 @@ func (b Backends) CheckSecrets(ctx context.Context) error {
 func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Connection) (Backends, error) {
 	backends, identities := Backends{}, map[identity]aws.CredentialsProvider{}
 	for name, connection := range connections {
-		runtime, err := BaseURL(ctx, connection)
+		endpoints, err := EndpointsOf(ctx, connection)
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +97,8 @@ func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Con
 		}
 		identities[who] = credentials
 		backend := &Backend{
-			region: connection.Region, runtime: runtime, credentials: credentials, signer: v4.NewSigner(), transport: p.transport,
+			region: connection.Region, endpoints: endpoints, apiKey: who.apiKey && p.secretsDir != "",
+			credentials: credentials, signer: v4.NewSigner(), transport: p.transport,
 			checkSecret: func(ctx context.Context) error { return who.checkSecret(ctx, p.secretsDir) },
 		}
 		if earlier := p.backends.Get(ctx, name); earlier != nil && backend.checkSecret(ctx) != nil && earlier.checkSecret(ctx) == nil {
@@ -113,21 +112,3 @@ func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Con
 
 // Close drops idle connections.
 func (p *Pool) Close() { p.transport.CloseIdleConnections() }
-
-// BaseURL is where a connection's requests go. The environment comes first, so that a cluster's YAML can be tried
-// against a local simulator.
-func BaseURL(ctx context.Context, connection v1alpha1.Connection) (string, error) {
-	base := os.Getenv("AWS_ENDPOINT_URL_BEDROCK_RUNTIME")
-	if base == "" && connection.Endpoints != nil {
-		base = connection.Endpoints.Runtime
-	}
-	if base != "" {
-		return strings.TrimRight(base, "/"), nil
-	}
-	endpoint, err := bedrockruntime.NewDefaultEndpointResolverV2().
-		ResolveEndpoint(ctx, bedrockruntime.EndpointParameters{Region: &connection.Region})
-	if err != nil {
-		return "", fmt.Errorf("find Bedrock in region %q: %w", connection.Region, err)
-	}
-	return endpoint.URI.String(), nil
-}

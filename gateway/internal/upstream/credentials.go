@@ -28,12 +28,17 @@ const (
 // identity is what decides a backend's credentials. The region picks the STS endpoint.
 type identity struct {
 	region, secret, roleARN string
+	// apiKey says what the Secret holds.
+	apiKey bool
 }
 
 func identityOf(connection v1alpha1.Connection) identity {
 	who := identity{region: connection.Region, roleARN: connection.RoleARN}
 	if connection.CredentialsSecretRef != nil {
 		who.secret = connection.CredentialsSecretRef.Name
+	}
+	if connection.APIKeySecretRef != nil {
+		who.secret, who.apiKey = connection.APIKeySecretRef.Name, true
 	}
 	return who
 }
@@ -43,7 +48,7 @@ func (who identity) credentials(ctx context.Context, secretsDir string) (aws.Cre
 	options := []func(*config.LoadOptions) error{config.WithRegion(who.region), config.WithCredentialsCacheOptions(early)}
 	// With no cluster there are no Secrets, and the default chain stands in.
 	if who.secret != "" && secretsDir != "" {
-		options = append(options, config.WithCredentialsProvider(aws.NewCredentialsCache(secretKeys(filepath.Join(secretsDir, who.secret)))))
+		options = append(options, config.WithCredentialsProvider(aws.NewCredentialsCache(who.mounted(secretsDir))))
 	}
 	settings, err := config.LoadDefaultConfig(ctx, options...)
 	if err != nil {
@@ -63,10 +68,21 @@ func (who identity) checkSecret(ctx context.Context, secretsDir string) error {
 	if who.secret == "" || secretsDir == "" {
 		return nil
 	}
-	if _, err := secretKeys(filepath.Join(secretsDir, who.secret)).Retrieve(ctx); err != nil {
+	if _, err := who.mounted(secretsDir).Retrieve(ctx); err != nil {
 		return fmt.Errorf("cannot read Secret %q: %w", who.secret, err)
 	}
 	return nil
+}
+
+func (who identity) mounted(secretsDir string) aws.CredentialsProvider {
+	dir := filepath.Join(secretsDir, who.secret)
+	if !who.apiKey {
+		return secretKeys(dir)
+	}
+	return aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
+		key, err := readKey(dir, "AWS_BEARER_TOKEN_BEDROCK")
+		return aws.Credentials{SessionToken: key, CanExpire: true, Expires: time.Now().Add(secretLifetime)}, err
+	})
 }
 
 // secretKeys provides the access keys in a mounted Secret's folder.
@@ -85,8 +101,12 @@ func (dir secretKeys) Retrieve(context.Context) (aws.Credentials, error) {
 	}, errors.Join(idErr, secretErr, tokenErr)
 }
 
-// readKey trims the newline that Secrets made with echo or from a file carry.
+// readKey trims the newline that Secrets made with echo or from a file carry. A blank key is a missing one.
 func readKey(dir, key string) (string, error) {
 	value, err := os.ReadFile(filepath.Join(dir, key))
-	return strings.TrimSpace(string(value)), err
+	text := strings.TrimSpace(string(value))
+	if err == nil && text == "" {
+		err = fmt.Errorf("%s is blank: %w", key, fs.ErrNotExist)
+	}
+	return text, err
 }

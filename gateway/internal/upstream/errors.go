@@ -32,6 +32,7 @@ var exceptions = map[string]struct {
 
 var (
 	badCredentials = regexp.MustCompile(`^(UnrecognizedClient|ExpiredToken|InvalidSignature|IncompleteSignature|MissingAuthenticationToken)`)
+	badAPIKey      = regexp.MustCompile(`(?i)^(Authentication failed|Invalid API Key|Bearer Token has expired)`)
 	accountID      = regexp.MustCompile(`\b\d{12}\b`)
 )
 
@@ -47,11 +48,13 @@ func ReadError(response *http.Response) *hub.Error {
 	failure.RetryAfter = response.Header.Get("Retry-After")
 
 	switch {
-	case status == http.StatusUnauthorized || badCredentials.MatchString(exception):
+	case status == http.StatusUnauthorized || badCredentials.MatchString(exception) ||
+		status == http.StatusForbidden && badAPIKey.MatchString(failure.Message):
 		// A 401 or 403 would send the caller looking for a fault in their own key. A bad signature's message
 		// goes on to quote the signed headers, session token included.
 		wording, _, _ := strings.Cut(failure.Message, "\n")
 		failure.Status, failure.Type, failure.Exception, failure.Final = http.StatusInternalServerError, hub.Internal, "", true
+		failure.Code = ""
 		failure.Message, failure.Detail = "Bedrock refused the gateway's own AWS credentials, not your key: "+wording, wording
 	case status == http.StatusForbidden:
 		failure.Detail, failure.Final = failure.Message, true
@@ -75,10 +78,11 @@ func errorOf(status int, exception, body string) *hub.Error {
 	failure := &hub.Error{Status: status, Exception: exception, Type: cmp.Or(exceptions[exception].errorType, hub.TypeOf(status))}
 	if gjson.Valid(body) {
 		failure.Message = cmp.Or(gjson.Get(body, "message").Str, gjson.Get(body, "Message").Str, gjson.Get(body, "error.message").Str)
+		failure.Code, failure.Param = gjson.Get(body, "error.code").Str, gjson.Get(body, "error.param").Str
 	}
 	failure.Message = cmp.Or(failure.Message, fmt.Sprintf("%.1000s", strings.TrimSpace(body)), exception, http.StatusText(status))
 	// Every Claude Code release knows Anthropic's wording for an overflow, and only recent ones know Bedrock's.
-	if strings.Contains(failure.Message, "Input is too long for requested model") {
+	if strings.Contains(failure.Message, "Input is too long for requested model") || failure.Code == "context_length_exceeded" {
 		failure.Message = "prompt is too long: " + failure.Message
 	}
 	return failure

@@ -9,26 +9,25 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
 
 // Send signs and sends a plan, once. It follows no redirect, since that would hand prompts to another host.
 func (b *Backend) Send(ctx context.Context, p *plan.Plan) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.runtime+p.Path, bytes.NewReader(p.Body))
+	url, err := b.endpoints.URL(p)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(p.Body))
 	if err != nil {
 		return nil, fmt.Errorf("build the upstream request: %w", err)
 	}
 	request.Header = p.Header.Clone()
 
-	credentials, err := b.credentials.Retrieve(ctx)
-	if err != nil {
-		return nil, hub.Errorf(http.StatusInternalServerError,
-			"The gateway could not get its AWS credentials; its log has the cause. Your key is not at fault.").Because(err)
-	}
-	sum := sha256.Sum256(p.Body)
-	if err := b.signer.SignHTTP(ctx, credentials, request, hex.EncodeToString(sum[:]), "bedrock", b.region, time.Now()); err != nil {
-		return nil, fmt.Errorf("sign the upstream request: %w", err)
+	if err := b.authorize(request, p); err != nil {
+		return nil, err
 	}
 	response, err := b.transport.RoundTrip(request)
 	if err != nil {
@@ -38,6 +37,24 @@ func (b *Backend) Send(ctx context.Context, p *plan.Plan) (*http.Response, error
 		}
 	}
 	return response, nil
+}
+
+func (b *Backend) authorize(request *http.Request, p *plan.Plan) error {
+	credentials, err := b.credentials.Retrieve(request.Context())
+	if err != nil {
+		return hub.Errorf(http.StatusInternalServerError,
+			"The gateway could not get its AWS credentials; its log has the cause. Your key is not at fault.").Because(err)
+	}
+	if b.apiKey {
+		request.Header.Set("Authorization", "Bearer "+credentials.SessionToken)
+		return nil
+	}
+	service := "bedrock"
+	if p.To.Endpoint == v1alpha1.EndpointMantle {
+		service = "bedrock-mantle"
+	}
+	sum := sha256.Sum256(p.Body)
+	return b.signer.SignHTTP(request.Context(), credentials, request, hex.EncodeToString(sum[:]), service, b.region, time.Now())
 }
 
 // RequestID is Bedrock's id for the request that a response answers.

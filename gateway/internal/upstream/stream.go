@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/eventstream"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/sse"
 )
 
 const (
@@ -23,13 +25,19 @@ const (
 // Stream reads the frames of a streamed reply.
 type Stream struct {
 	body io.Reader
+	// next decodes the frame at the start of some bytes, and returns a size of zero if it is not whole.
+	next func([]byte) (hub.Frame, int, error)
 	// pending is what has been read of frames that are not yet whole.
 	pending []byte
 }
 
 // NewStream starts reading a successful response.
 func NewStream(response *http.Response) *Stream {
-	return &Stream{body: response.Body, pending: make([]byte, 0, readSize)}
+	s := &Stream{body: response.Body, next: nextFrame, pending: make([]byte, 0, readSize)}
+	if strings.HasPrefix(response.Header.Get("Content-Type"), sse.ContentType) {
+		s.next = nextEvent
+	}
+	return s
 }
 
 // Read waits for bytes once, and passes on every frame that they complete, so that a burst costs one write to the
@@ -42,7 +50,7 @@ func (s *Stream) Read(each func(hub.Frame) error) error {
 	data := s.pending[:len(s.pending)+n]
 	rest := data
 	for {
-		frame, size, err := nextFrame(rest)
+		frame, size, err := s.next(rest)
 		if err == nil && frame.Data != "" {
 			err = each(frame)
 		}
@@ -66,6 +74,16 @@ func (s *Stream) Read(each func(hub.Frame) error) error {
 		return io.ErrUnexpectedEOF
 	}
 	return readErr
+}
+
+// nextEvent names an event by its type if it has no name, as Mantle's Responses events have none.
+func nextEvent(data []byte) (hub.Frame, int, error) {
+	event, size, err := sse.Next(data, maxFrame)
+	frame := hub.Frame{Name: string(event.Name), Data: string(event.Data)}
+	if frame.Name == "" {
+		frame.Name = gjson.Get(frame.Data, "type").Str
+	}
+	return frame, size, err
 }
 
 func nextFrame(data []byte) (hub.Frame, int, error) {

@@ -26,7 +26,7 @@ type ID struct {
 	Base string
 }
 
-// ParseID reads a model id, an inference profile id, an ARN, or a name of Anthropic's own API.
+// ParseID reads a model id, an inference profile id, an ARN, or a name of Anthropic's or OpenAI's own API.
 func ParseID(text string) ID {
 	var id ID
 	if strings.HasPrefix(text, "arn:") {
@@ -41,8 +41,11 @@ func ParseID(text string) ID {
 	if parts := regionPrefix.FindStringSubmatch(id.Base); parts != nil {
 		id.Prefix, id.Base = parts[1], parts[3]
 	}
-	if strings.HasPrefix(id.Base, "claude-") {
+	switch {
+	case strings.HasPrefix(id.Base, "claude-"):
 		id.Base = "anthropic." + id.Base
+	case strings.HasPrefix(id.Base, "gpt-"):
+		id.Base = "openai." + id.Base
 	}
 	return id
 }

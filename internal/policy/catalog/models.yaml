@@ -2,11 +2,13 @@
 # describes. A model gets the facts of every entry that matches it: patterns first, then its name, in this order.
 
 - models: ["*"]
-  protocols: [Converse]
+  protocols: [Converse, ChatCompletions, Responses]
+  mantle: {protocols: [ChatCompletions, Responses]}
 
 # What holds for Bedrock as a whole, and so for a Claude model that is not listed yet.
 - models: ["anthropic.claude-*"]
-  protocols: [InvokeModel, Converse]
+  protocols: [InvokeModel, Converse, Messages]
+  mantle: {protocols: [Messages]}
   promptCaching: Accepted
   toolResultStatus: Accepted
   fields:
@@ -91,16 +93,22 @@
   - anthropic.claude-sonnet-5
   - anthropic.claude-opus-4-8
   - anthropic.claude-opus-4-7
-  - anthropic.claude-mythos-preview*
+  - anthropic.claude-mythos-preview
   confidence: Documented
   messagesVersion: "2026-10-21"
   maxOutputTokens: 128000
-  tokenCounter: None
+  tokenCounter: Mantle
+  forcedTools: Refused
   thinking: {budget: Refused, adaptive: Accepted, disabled: Refused}
   effortLevels: [low, medium, high, xhigh, max]
   sampling: None
   systemMessages: Accepted
 
+- models: [anthropic.claude-opus-5-6, anthropic.claude-sonnet-5-6, anthropic.claude-fable-5-2, anthropic.claude-mythos-5-2]
+  mantle: {protocols: []}
+  tokenCounter: None
+- models: [anthropic.claude-haiku-5-5, anthropic.claude-fable-5, anthropic.claude-mythos-5, anthropic.claude-opus-5, anthropic.claude-opus-4-8, anthropic.claude-opus-4-7]
+  forcedTools: Accepted
 - models: [anthropic.claude-opus-5-6, anthropic.claude-sonnet-5-6]
   betas:
     per-turn-control-2026-07-01: {support: Accepted}
@@ -119,12 +127,14 @@
 - models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7]
   thinking: {disabled: Accepted}
 # A pattern, so that model lists leave it out: bedrock-runtime does not serve it.
-- models: ["anthropic.claude-mythos-preview*"]
+- models: [anthropic.claude-mythos-preview]
+  protocols: []
   thinking: {budget: Accepted}
   effortLevels: [low, medium, high, max]
-- models: [anthropic.claude-opus-4-7, anthropic.claude-mythos-5-1, anthropic.claude-mythos-5, "anthropic.claude-mythos-preview*"]
+- models: [anthropic.claude-opus-4-7, anthropic.claude-mythos-5-1, anthropic.claude-mythos-5, anthropic.claude-mythos-preview]
   systemMessages: Refused
 - models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7, anthropic.claude-fable-5-2, anthropic.claude-fable-5-1, anthropic.claude-fable-5]
+  structuredOutput: Refused
   fields: {"tools[].strict": Refused}
 
 # Claude 4.6.
@@ -132,6 +142,8 @@
   confidence: Documented
   messagesVersion: "2023-06-01"
   maxOutputTokens: 128000
+  protocols: [InvokeModel, Converse]
+  mantle: {protocols: []}
   tokenCounter: Runtime
   thinking: {budget: Accepted, adaptive: Accepted, disabled: Accepted}
   effortLevels: [low, medium, high, max]
@@ -152,6 +164,8 @@
   confidence: Documented
   messagesVersion: "2023-06-01"
   maxOutputTokens: 64000
+  protocols: [InvokeModel, Converse]
+  mantle: {protocols: []}
   tokenCounter: Runtime
   thinking: {budget: Accepted, adaptive: Refused, disabled: Accepted}
   effortLevels: []
@@ -162,7 +176,7 @@
     compact-2026-01-12: {support: Refused}
     thinking-token-count-2026-05-13: {support: Refused}
 
-- {models: [anthropic.claude-haiku-4-5], runtimeID: "anthropic.claude-haiku-4-5-20251001-v1:0"}
+- {models: [anthropic.claude-haiku-4-5], mantle: {protocols: [Messages]}, runtimeID: "anthropic.claude-haiku-4-5-20251001-v1:0"}
 - {models: [anthropic.claude-sonnet-4-5], runtimeID: "anthropic.claude-sonnet-4-5-20250929-v1:0"}
 - models: [anthropic.claude-opus-4-5]
   runtimeID: "anthropic.claude-opus-4-5-20251101-v1:0"
@@ -191,7 +205,7 @@
   - anthropic.claude-mythos-5
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
-  - anthropic.claude-mythos-preview*
+  - anthropic.claude-mythos-preview
   - anthropic.claude-opus-4-*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
@@ -204,7 +218,7 @@
   - anthropic.claude-mythos-5
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
-  - anthropic.claude-mythos-preview*
+  - anthropic.claude-mythos-preview
   - anthropic.claude-opus-4-*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
@@ -224,7 +238,7 @@
   - anthropic.claude-mythos-5
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
-  - anthropic.claude-mythos-preview*
+  - anthropic.claude-mythos-preview
   - anthropic.claude-opus-4-*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
@@ -233,6 +247,8 @@
 
 # Other families.
 - models: ["amazon.nova-*"]
+  protocols: [Converse]
+  mantle: {protocols: []}
   confidence: Documented
   promptCaching: Accepted
   toolResultStatus: Accepted
@@ -243,6 +259,7 @@
 - models: ["amazon.titan-embed-*", "amazon.titan-image-*", "amazon.nova-canvas*", "cohere.embed-*", "cohere.rerank-*", "stability.*"]
   confidence: Reported
   protocols: [InvokeModel]
+  mantle: {protocols: []}
   notes: They take only their own request format.
 - models: ["meta.llama*", "mistral.mistral-large-2407*"]
   confidence: Documented
@@ -252,15 +269,33 @@
   toolIDs: NineCharacters
 - models: ["openai.gpt-oss-*"]
   confidence: Documented
+  protocols: [Converse, ChatCompletions]
+  mantle: {protocols: [Responses, ChatCompletions]}
   thinking: {converseField: reasoning_effort}
   effortLevels: [low, medium, high]
   stopSequences: Refused
-- models: ["openai.gpt-5.6*", "openai.gpt-6*"]
+- {models: [openai.gpt-oss-120b], runtimeID: "openai.gpt-oss-120b-1:0"}
+- {models: [openai.gpt-oss-20b], runtimeID: "openai.gpt-oss-20b-1:0"}
+- models: ["openai.gpt-5*", "openai.gpt-6*"]
   confidence: Reported
-  thinking: {converseField: reasoning}
-  effortLevels: [none, low, medium, high, xhigh, max]
+  protocols: []
+  mantle: {protocols: [Responses], pathPrefix: /openai/v1}
+  effortLevels: [none, low, medium, high, xhigh]
   sampling: None
   stopSequences: Refused
+- models: ["openai.gpt-5.6*", "openai.gpt-6*"]
+  protocols: [Converse, Responses, ChatCompletions]
+  thinking: {converseField: reasoning}
+  effortLevels: [none, low, medium, high, xhigh, max]
+- {models: [openai.gpt-5.5], confidence: Reported}
+- {models: [openai.gpt-5.4], confidence: Reported}
+- models: ["google.gemma-4*"]
+  confidence: Reported
+  protocols: []
+  mantle: {pathPrefix: /openai/v1}
+- models: ["xai.*"]
+  confidence: Reported
+  mantle: {pathPrefix: /openai/v1}
 - models: ["moonshot.kimi-k2*", "moonshotai.kimi-k2*"]
   confidence: Reported
   thinking: {converseField: reasoning_effort}

@@ -99,7 +99,7 @@ func spliceTools(tools, now j.Value) j.Value {
 // spliceMessages keeps the caller's bytes for each turn that no rule touched, unless it must join one that was.
 func spliceMessages(r *hub.Request, old, now j.Value) (j.Value, error) {
 	originals := r.Call.Body.Get("messages")
-	var turns []j.Value
+	var runs [][]j.Value // of turns with one role
 	next := 0
 	for _, message := range now.Items() {
 		// Rules edit and remove turns but never reorder them, and seldom remove more than a few in a row.
@@ -116,10 +116,20 @@ func spliceMessages(r *hub.Request, old, now j.Value) (j.Value, error) {
 			}
 			turn = encoded.At(-1)
 		}
-		if last := len(turns) - 1; last >= 0 && hub.Role(turns[last]) == hub.Role(turn) {
-			turns[last] = turns[last].Set("content", turns[last].Get("content").Append(turn.Get("content").List()...))
+		if last := len(runs) - 1; last >= 0 && hub.Role(runs[last][0]) == hub.Role(turn) {
+			runs[last] = append(runs[last], turn)
 		} else {
-			turns = append(turns, turn)
+			runs = append(runs, []j.Value{turn})
+		}
+	}
+	turns := make([]j.Value, len(runs))
+	for i, run := range runs {
+		var joined []j.Value
+		for _, turn := range run[1:] {
+			joined = append(joined, turn.Get("content").List()...)
+		}
+		if turns[i] = run[0]; len(joined) > 0 {
+			turns[i] = run[0].Set("content", run[0].Get("content").Append(joined...))
 		}
 	}
 	return j.Array(turns...), nil

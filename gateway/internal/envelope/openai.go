@@ -1,0 +1,66 @@
+package envelope
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+	"github.com/outcrop-dev/outcrop/gateway/internal/sse"
+)
+
+// OpenAI's envelopes. They differ in how a stream's events are named, and in how it fails.
+var (
+	Chat      Envelope = openAI{}
+	Responses Envelope = openAI{named: true}
+)
+
+type openAI struct{ named bool }
+
+func (openAI) RequestIDHeader() string { return "X-Request-Id" }
+
+func (openAI) StreamType() string { return sse.ContentType }
+
+func (openAI) TokenCount(tokens int) []byte { return Anthropic.TokenCount(tokens) }
+
+func (openAI) Error(failure *hub.Error, _ string, _ http.Header) (int, []byte) {
+	return withoutOverloaded(failure.Status), j.Object(j.Field("error", openAIError(failure))).Bytes()
+}
+
+func (o openAI) AppendFrame(dst []byte, frame hub.Frame) []byte {
+	if !o.named {
+		frame.Name = ""
+	}
+	return sse.Append(dst, frame.Name, frame.Data)
+}
+
+// AppendError fails a Responses stream twice over: the SDKs raise on the first event, and Codex reads the second.
+func (o openAI) AppendError(dst []byte, failure *hub.Error, requestID string) []byte {
+	details := openAIError(failure)
+	if !o.named {
+		return sse.Append(dst, "", j.Object(j.Field("error", details)).String())
+	}
+	dst = sse.Append(dst, "error", details.Set("type", j.String("error")).Set("error", details).String())
+	return sse.Append(dst, "response.failed", j.Typed("response.failed", j.Field("response", j.Object(
+		j.Field("id", j.String("resp_"+requestID)), j.Field("object", j.String("response")), j.Field("status", j.String("failed")),
+		j.Field("output", j.Array()), j.Field("error", details.Delete("type", "param"))))).String())
+}
+
+var openAICodes = map[hub.ErrorType]string{
+	hub.Authentication: "invalid_api_key",
+	hub.NotFound:       "model_not_found",
+	hub.RateLimit:      "rate_limit_exceeded",
+}
+
+func openAIError(failure *hub.Error) j.Value {
+	kind, code := string(failure.Type), cmp.Or(failure.Code, openAICodes[failure.Type])
+	switch {
+	case failure.Status >= http.StatusInternalServerError:
+		kind, code = "server_error", cmp.Or(code, "server_error")
+	case strings.Contains(failure.Message, "prompt is too long"):
+		code = "context_length_exceeded"
+	}
+	return j.Object(j.Field("message", j.String(failure.Message)), j.Field("type", j.String(kind)),
+		j.Field("param", j.NonEmpty(failure.Param).Or(j.Null)), j.Field("code", j.NonEmpty(code).Or(j.Null)))
+}

@@ -1,0 +1,72 @@
+package plan
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// addressMessages is for Anthropic's own API, as both of Bedrock's endpoints serve it.
+func addressMessages(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
+	p.Path = "/anthropic/v1/messages"
+	p.Header.Set("Anthropic-Version", "2023-06-01")
+	if betas := strings.Join(request.Betas, ","); !httpguts.ValidHeaderFieldValue(betas) {
+		return body, hub.Invalid("anthropic_beta: a name holds a control character")
+	} else if betas != "" {
+		p.Header.Set("Anthropic-Beta", betas)
+	}
+	return p.nameInBody(request, body.Delete("anthropic_version", "anthropic_beta"))
+}
+
+func addressChat(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
+	return p.openAI("/chat/completions", request, body)
+}
+
+func addressResponses(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
+	body, err := p.guardStorage(request, body)
+	if err != nil {
+		return body, err
+	}
+	return p.openAI("/responses", request, body)
+}
+
+func (p *Plan) openAI(operation string, request *hub.Request, body j.Value) (j.Value, error) {
+	if p.Path = "/openai/v1" + operation; p.To.Endpoint == v1alpha1.EndpointMantle {
+		p.Path = cmp.Or(p.To.Model.Mantle.PathPrefix, "/v1") + operation
+	}
+	if tier := request.Options.Tier; tier != "" {
+		body, request.Options.Tier = body.Set("service_tier", j.String(tier)), ""
+	}
+	return p.nameInBody(request, body)
+}
+
+// nameInBody serves the protocols whose body says which model to call, and whether to stream.
+func (p *Plan) nameInBody(request *hub.Request, body j.Value) (j.Value, error) {
+	if body.Get("model").Text() != p.To.ModelID() {
+		body = body.Set("model", j.String(p.To.ModelID()))
+	}
+	if stream := request.Call.Stream; stream != body.Get("stream").True() {
+		body = body.Set("stream", j.Bool(stream))
+	}
+	options := request.Options
+	switch {
+	case options.GuardrailID+options.GuardrailVersion != "" && !p.To.EnforcesGuardrails():
+		return body, hub.Invalid("guardrail: %s on %s would answer without applying it", p.To.Protocol, p.To.Endpoint)
+	case p.To.Endpoint == v1alpha1.EndpointRuntime:
+		return body, options.WriteHeader(p.Header)
+	case options.Latency != "" && options.Latency != "standard":
+		return body, request.Uncarried("performanceConfig")
+	case options.Tier != "" && options.Tier != "default":
+		return body, request.Uncarried("serviceTier")
+	case options.Project != "" && options.Project != "default":
+		return body, request.Uncarried("projectIdentifier")
+	case options.Metadata != "":
+		return body, request.Uncarried("requestMetadata")
+	}
+	return body, nil
+}
