@@ -2,6 +2,7 @@ package gateway_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -11,9 +12,11 @@ import (
 )
 
 var (
-	fuzzProtocols = []string{"InvokeModel", "Converse"}
-	fuzzAPIs      = []string{"messages", "invoke", "converse"}
-	fuzzPaths     = []string{messagesPath, messagesPath + "/count_tokens"}
+	fuzzProtocols = []string{"InvokeModel", "Converse", "Messages", "ChatCompletions", "Responses"}
+	fuzzAPIs      = []string{"messages", "invoke", "converse", "chat", "responses"}
+	fuzzPaths     = []string{messagesPath, messagesPath + "/count_tokens", chatRoute, responsesRoute}
+	// fuzzDialects names the API whose dialect a protocol or another API shares.
+	fuzzDialects = map[string]string{"InvokeModel": "messages", "Messages": "messages", "invoke": "messages", "Converse": "converse", "ChatCompletions": "chat", "Responses": "responses"}
 )
 
 // FuzzRequest sends one body to every route, for each protocol.
@@ -27,6 +30,15 @@ func FuzzRequest(f *testing.F) {
 		f.Add(offlineClaude, `{"input":{"converse":`+string(converse)+`}}`)
 		f.Add(offlineClaude, genJSON(genObject{"input": genObject{"invokeModel": genObject{"body": []byte(body)}}}))
 	}
+	for seed := range 24 {
+		for _, protocol := range []string{"ChatCompletions", "Responses"} {
+			if rendering, err := offlineRender(protocol, messagesPath, genJSON(newGenerator(seed).request(offlineClaude))); err == nil {
+				f.Add(offlineClaude, strings.Replace(string(rendering.Body), "openai.gpt-oss-120b", offlineClaude, 1))
+			}
+		}
+	}
+	f.Add(offlineClaude, askChat(offlineClaude, "Hi", chatTools+chatFormat, `,null,{"role":"assistant","tool_calls":[7,{"function":{}}]},{"role":"tool"}`))
+	f.Add(offlineClaude, askResponses(offlineClaude, "Hi", `,"tools":[{"type":"namespace","tools":[null]},{"type":"custom"}]`, `,{"type":"reasoning"},{"type":"function_call"}`))
 	f.Add("mistral.mistral-large-2407-v1:0", ask("mistral.mistral-large-2407-v1:0", "Hi", legacyThinking))
 	f.Add("arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/x", `{"messages":[null,{"content":[7,{"toolUse":[]}]}],"system":{}}`)
 	f.Fuzz(func(t *testing.T, model, body string) {
@@ -44,7 +56,7 @@ func FuzzRequest(f *testing.F) {
 				if opaque := strings.Contains(path, "/invoke") && string(rendering.Body) == body; !opaque && !json.Valid(rendering.Body) {
 					t.Fatalf("%s on %s gave %q", path, protocol, rendering.Body)
 				}
-				if to, err := url.Parse(rendering.URL); err != nil || to.RawQuery+to.Fragment != "" || strings.Count(to.EscapedPath(), "/") != 3 {
+				if to, err := url.Parse(rendering.URL); err != nil || to.RawQuery+to.Fragment != "" || !strings.Contains(to.Host, "mantle") && strings.Count(to.EscapedPath(), "/") != 3 {
 					t.Fatalf("%s on %s goes to %q", path, protocol, rendering.URL)
 				}
 			}
@@ -56,7 +68,7 @@ func FuzzRequest(f *testing.F) {
 func FuzzReply(f *testing.F) {
 	for seed := range 16 {
 		g := newGenerator(seed)
-		f.Add(g.wire(fuzzProtocols[seed%2], g.reply()).Whole)
+		f.Add(g.wire(fuzzProtocols[seed%len(fuzzProtocols)], g.reply()).Whole)
 	}
 	f.Add(`{"content":[null,{"type":"tool_use"}],"output":{"message":{"content":[{"toolUse":1},{}]}},"usage":[]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
@@ -76,7 +88,7 @@ func FuzzReplyFrames(f *testing.F) {
 	for seed := range 16 {
 		g := newGenerator(seed)
 		var lines []string
-		for _, frame := range g.wire(fuzzProtocols[seed%2], g.reply()).Frames {
+		for _, frame := range g.wire(fuzzProtocols[seed%len(fuzzProtocols)], g.reply()).Frames {
 			lines = append(lines, frame.Name+" "+frame.Data)
 		}
 		f.Add(strings.Join(lines, "\n"))
@@ -94,11 +106,11 @@ func FuzzReplyFrames(f *testing.F) {
 			for _, protocol := range fuzzProtocols {
 				stream, _ := genStream(protocol, frames)
 				got := offlineRelay(api, protocol, true, bytes.NewReader(stream))
-				if got.Code != http.StatusOK || (api == "converse") == (protocol == "Converse") {
+				if got.Code != http.StatusOK || cmp.Or(fuzzDialects[api], api) == fuzzDialects[protocol] {
 					continue
 				}
 				for _, frame := range gistFrames(got.Body.Bytes()) {
-					if !json.Valid([]byte(frame.Data)) {
+					if !json.Valid([]byte(frame.Data)) && (api != "chat" || strings.TrimSpace(frame.Data) != "[DONE]") {
 						t.Fatalf("%s from %s gave %q", api, protocol, frame)
 					}
 				}

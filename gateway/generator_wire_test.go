@@ -16,10 +16,18 @@ type genReply struct {
 	Frames []genFrame
 }
 
-// genStream frames events with the AWS SDK's encoder, and returns the offset at which each ends.
+// genStream frames events as text or with the AWS SDK's encoder, and returns the offset at which each ends.
 func genStream(protocol string, frames []genFrame) (stream []byte, ends []int) {
 	var wire bytes.Buffer
 	for _, frame := range frames {
+		if offlineMantle[protocol] != "" {
+			if frame.Name != "" {
+				wire.WriteString("event: " + frame.Name + "\n")
+			}
+			wire.WriteString("data: " + frame.Data + "\n\n")
+			ends = append(ends, wire.Len())
+			continue
+		}
 		if protocol == "InvokeModel" {
 			frame = genFrame{"chunk", genJSON(genObject{"bytes": []byte(frame.Data)})}
 		}
@@ -36,8 +44,13 @@ func genStream(protocol string, frames []genFrame) (stream []byte, ends []int) {
 
 // wire writes a reply in an upstream protocol.
 func (g *generator) wire(protocol string, reply gist) genReply {
-	if protocol == "Converse" {
+	switch protocol {
+	case "Converse":
 		return g.converseWire(reply)
+	case "ChatCompletions":
+		return g.chatWire(reply)
+	case "Responses":
+		return g.responsesWire(reply)
 	}
 	return g.invokeWire(reply)
 }

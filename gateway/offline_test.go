@@ -16,7 +16,6 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
-	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
 	"github.com/outcrop-dev/outcrop/internal/manifest"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
@@ -25,6 +24,9 @@ import (
 
 const offlineClaude = "claude-sonnet-4-5"
 
+// offlineMantle has a model for each protocol that streams server-sent events.
+var offlineMantle = map[string]string{"Messages": "claude-haiku-4-5", "ChatCompletions": gptOSS, "Responses": gptOSS}
+
 func offlineMust[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -32,7 +34,7 @@ func offlineMust[T any](value T, err error) T {
 	return value
 }
 
-// offlinePolicy serves every name, with Claude on one protocol.
+// offlinePolicy serves every name, with Claude on one protocol, or with a model that speaks it.
 type offlinePolicy struct {
 	dryRun *gateway.DryRun
 	table  *policy.Table
@@ -40,9 +42,13 @@ type offlinePolicy struct {
 
 var offlinePolicies = sync.OnceValue(func() map[string]offlinePolicy {
 	policies := map[string]offlinePolicy{}
-	for _, protocol := range []string{"InvokeModel", "Converse"} {
-		text := "apiVersion: outcrop.dev/v1alpha1\nkind: ModelGateway\nmetadata: {name: main}\nspec: {region: us-east-1, claudeProtocol: " +
-			protocol + "}\n---\n" + gatewaytest.Route("all", `models: ["*"], targets: [{inferenceProfile: us}]`)
+	for _, protocol := range fuzzProtocols {
+		spec, target := ", claudeProtocol: "+protocol, "inferenceProfile: us"
+		if model := offlineMantle[protocol]; model != "" {
+			spec, target = "", "model: "+model+", protocol: "+protocol+", "+onMantle
+		}
+		text := "apiVersion: outcrop.dev/v1alpha1\nkind: ModelGateway\nmetadata: {name: main}\nspec: {region: us-east-1" +
+			spec + "}\n---\n" + routeTo(target, "")
 		set := offlineMust(manifest.Read("policy.yaml", strings.NewReader(text)))
 		snapshot := offlineMust(policy.Compile(set.Objects, policy.Options{}).Snapshots[types.NamespacedName{Namespace: "default", Name: "main"}].Encode())
 		policies[protocol] = offlinePolicy{offlineMust(gateway.NewDryRun(snapshot)), offlineMust(policy.Open(snapshot))}
@@ -54,21 +60,9 @@ func offlineRender(protocol, path, body string) (*gateway.Rendering, error) {
 	return offlinePolicies()[protocol].dryRun.Render(httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
 }
 
-// offlineRelay gives a caller of the API "messages", "invoke" or "converse" the bytes of an upstream's 200.
+// offlineRelay gives a caller of one of fuzzAPIs the bytes of an upstream's 200.
 func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httptest.ResponseRecorder {
-	path, body := "/model/"+offlineClaude+"/"+api, `{"messages":[{"role":"user","content":[{"text":"Hi"}]}]}`
-	switch {
-	case api == "messages" && stream:
-		path, body = messagesPath, ask(offlineClaude, "Hi", streamed)
-	case api == "messages":
-		path, body = messagesPath, ask(offlineClaude, "Hi", "")
-	case api == "invoke":
-		if body = ask(offlineClaude, "Hi", ""); stream {
-			path += "-with-response-stream"
-		}
-	case stream:
-		path += "-stream"
-	}
+	path, body := askAs(api, offlineClaude, "Hi", stream)
 	request := offlineMust(http.NewRequest(http.MethodPost, path, nil))
 	route, table := offlineMust(ingress.Match(request)), offlinePolicies()[protocol].table
 	call := offlineMust(route.Call(request.Header, []byte(body)))
@@ -80,7 +74,11 @@ func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httpte
 	if stream {
 		carry = answer.Stream
 	}
-	if err := carry(context.Background(), &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(upstream)}, planned); err != nil {
+	response := &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(upstream)}
+	if stream && offlineMantle[protocol] != "" {
+		response.Header = http.Header{"Content-Type": {"text/event-stream"}}
+	}
+	if err := carry(context.Background(), response, planned); err != nil {
 		failure, ok := errors.AsType[*hub.Error](err)
 		if !ok {
 			panic(err)

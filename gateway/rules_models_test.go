@@ -9,12 +9,19 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
-func rulesClaudes() []string {
+// rulesClaudes are the Claude models of Runtime, or for Messages those of Mantle.
+func rulesClaudes(protocol string) []string {
 	return slices.DeleteFunc(catalog.Builtin().Names(), func(name string) bool {
-		return !strings.HasPrefix(name, "anthropic.claude-")
+		model := catalog.Builtin().Lookup(catalog.ParseID(name))
+		protocols := model.Protocols
+		if protocol == "Messages" {
+			protocols = model.Mantle.Protocols
+		}
+		return !strings.HasPrefix(name, "anthropic.claude-") || !slices.Contains(protocols, v1alpha1.Protocol(protocol))
 	})
 }
 
@@ -58,9 +65,12 @@ func rulesAwkward() (messages, converse []string) {
 }
 
 var _ = Describe("Model rules", func() {
-	for _, protocol := range []string{viaInvoke, viaConverse} {
+	for _, protocol := range []string{viaInvoke, viaConverse, "Messages"} {
 		It("get awkward requests from every kind of caller past every Claude model over "+protocol, func() {
 			stack := rulesStart(protocol, "")
+			if protocol == "Messages" {
+				stack.Apply("", routeTo(onMantle, ""))
+			}
 			messages, converse := rulesAwkward()
 			var refused []string
 			post := func(path, body string, calls *int) {
@@ -69,8 +79,8 @@ var _ = Describe("Model rules", func() {
 					refused = append(refused, fmt.Sprintf("%s in %s: %s", reply.Body, path, body))
 				}
 			}
-			Expect(len(rulesClaudes())).To(BeNumerically(">", 20))
-			for _, model := range rulesClaudes() {
+			Expect(len(rulesClaudes(protocol))).To(BeNumerically(">", 10))
+			for _, model := range rulesClaudes(protocol) {
 				stack.Simulator.Reset()
 				calls := 0
 				for _, members := range messages {
@@ -84,7 +94,9 @@ var _ = Describe("Model rules", func() {
 				Expect(stack.Simulator.Requests()).To(HaveLen(calls), "%s needed a second try", model)
 			}
 		})
+	}
 
+	for _, protocol := range []string{viaInvoke, viaConverse} {
 		DescribeTable("keep system-role messages in position, and so their signatures, over "+protocol, func(model string, native bool) {
 			stack := rulesStart(protocol, "")
 			var turns, before []string

@@ -33,7 +33,7 @@ func (g *generator) rulesRequest(model string) string {
 var _ = Describe("Model rules", func() {
 	for protocol, operation := range map[string]string{viaInvoke: "invoke", viaConverse: "converse"} {
 		It("never touch caller data, and change nothing the second time, over "+protocol, func() {
-			models := rulesClaudes()
+			models := rulesClaudes(protocol)
 			for seed := range 600 {
 				g := newGenerator(seed)
 				model := genPick(g, models...)
@@ -70,6 +70,8 @@ var _ = Describe("Model rules", func() {
 			Entry("refused tool fields", "invoke", `{"anthropic_version":"2026-10-21","messages":[`+rulesHi+`],"tools":[`, `{"name":"t","input_schema":{},"eager_input_streaming":true,"defer_loading":true}`, `]}`),
 			Entry("Converse turns that are edited", "converse", `{"messages":[`,
 				`{"role":"user","content":[{"text":"a"}]},{"role":"assistant","content":[{"reasoningContent":{"reasoningText":{"text":"hm"}}},{"text":"b"}]}`, `]}`),
+			Entry("Converse turns that are joined", "converse", `{"messages":[`,
+				`{"role":"user","content":[{"text":"a"}]},{"role":"assistant","content":[{"reasoningContent":{"reasoningText":{"text":"hm"}}}]}`, `]}`),
 		)
 	}
 })

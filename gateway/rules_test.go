@@ -99,7 +99,7 @@ var _ = Describe("Model rules", func() {
 				"dropped=thinking, dropped=output_config.effort", prefix+"thinking", "", map[string]string{viaInvoke: "max_tokens", viaConverse: "inferenceConfig.maxTokens"}[protocol], "300")
 		})
 
-		It("send structured output in the native field beside thinking, or name it in a 400, over "+protocol, func() {
+		It("send structured output in the native field beside thinking, and else force a tool or name it in a 400, over "+protocol, func() {
 			stack := rulesStart(protocol, "")
 			const converseFormat = `,"inferenceConfig":{"maxTokens":32000},"additionalModelRequestFields":{"thinking":{"type":"enabled","budget_tokens":8000}},` +
 				`"outputConfig":{"textFormat":{"type":"json_schema","structure":{"jsonSchema":{"schema":"{\"type\":\"object\"}"}}}}`
@@ -107,7 +107,7 @@ var _ = Describe("Model rules", func() {
 			if protocol == viaConverse {
 				want = []string{"outputConfig.textFormat.structure.jsonSchema.schema", `"{\"type\":\"object\"}"`, rulesExtras + "output_config", `{"effort":"medium"}`, "toolConfig", ""}
 			}
-			for _, post := range []func(string) Reply{
+			for i, post := range []func(string) Reply{
 				func(model string) Reply {
 					return stack.Post(messagesPath, ask(model, "hi", legacyThinking+`,"output_config":{`+rulesFormat+`}`))
 				},
@@ -116,9 +116,12 @@ var _ = Describe("Model rules", func() {
 				},
 			} {
 				rulesExpect(stack, post("claude-opus-5-5"), "thinking=adaptive, effort=medium, display=summarized", want...)
-				refused := post("claude-opus-4-7")
-				Expect(refused.Status).To(Equal(400))
-				Expect(refused.Body).To(ContainSubstring("output_config.format"))
+				if lacking := post("claude-opus-4-7"); (i == 0) == (protocol == viaInvoke) {
+					Expect(lacking).To(refusedNaming("output_config.format"), "Bedrock's own refusal, within one dialect")
+				} else {
+					Expect(lacking.Status).To(Equal(200), lacking.Body)
+					Expect(lacking.Changes()).To(ContainSubstring("reshaped=structured_output"))
+				}
 			}
 		})
 	}

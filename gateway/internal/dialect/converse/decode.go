@@ -25,20 +25,8 @@ func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
 	if !r.To.TakesClaudeFields() {
 		liftEffort(r)
 	}
-	liftEffort(r)
 	r.Changes = append(r.Changes, d.reshaped...)
 	return newWriter(r.Call.Body.Get("additionalModelResponseFieldPaths"), r.Translation)
-}
-
-// liftEffort takes an effort from the additional fields in which Converse has it for OpenAI's and open models.
-func liftEffort(r *hub.Request) {
-	name, effort := "reasoning_effort", r.Body.Get("reasoning_effort")
-	if reasoning := r.Body.Get("reasoning"); reasoning.Len() == 1 {
-		name, effort = "reasoning", reasoning.Get("effort")
-	}
-	if config := r.Body.Get("output_config"); !r.To.TakesClaudeFields() && effort.Present() && !config.Get("effort").Present() {
-		r.Body = r.Body.Delete(name).Set("output_config", config.Set("effort", effort))
-	}
 }
 
 // decoder gives a Converse request the Messages shape. What has no such shape matters only if the request leaves
