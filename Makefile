@@ -27,9 +27,10 @@ demo: build tool-envtest ## Run the demo on a local API server. KEEP=1 leaves it
 ##@ Development
 
 .PHONY: generate
-generate: tool-controller-gen ## Generate the DeepCopy methods and docs/models.md.
+generate: tool-controller-gen ## Generate the DeepCopy methods, docs/models.md and docs/support.md.
 	bin/controller-gen object paths=./api/...
 	go run ./hack/modeldocs docs/models.md
+	go run ./hack/supportdocs docs/support.md
 
 .PHONY: manifests
 manifests: tool-controller-gen ## Generate the CRDs and RBAC, in config/ and in the chart.
@@ -54,7 +55,7 @@ test: tool-envtest ## Run the unit and envtest suites with the race detector.
 	$(TEST_ENV) CGO_ENABLED=1 go test -race ./...
 
 .PHONY: clients
-clients: tool-aws-sdk-js tool-claude-code tool-claude-code-old ## Test real clients against a gateway and the simulator, with no cluster.
+clients: tool-aws-sdk-js tool-claude-code tool-claude-code-old tool-codex ## Test real clients against a gateway and the simulator, with no cluster.
 	$(TEST_ENV) go test -tags e2e -count=1 ./test/clients
 
 .PHONY: e2e

@@ -1,0 +1,141 @@
+package conformance
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
+)
+
+func TestConformance(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "Conformance")
+}
+
+var stack *gatewaytest.Stack
+
+func routeName(row int) string { return fmt.Sprintf("row-%d", row) }
+
+var _ = BeforeSuite(func() {
+	var routes []string
+	for row, u := range Upstreams {
+		routes = append(routes, gatewaytest.Route(routeName(row),
+			fmt.Sprintf("models: [%s], targets: [{model: %q, protocol: %s, endpoint: %s}]", routeName(row), u.Model, u.Protocol, u.Endpoint)))
+	}
+	stack = gatewaytest.Start(gatewaytest.Setup{Objects: routes})
+	DeferCleanup(http.DefaultClient.CloseIdleConnections)
+})
+
+var _ = Describe("the matrix", func() {
+	var used []int
+	for row, u := range Upstreams {
+		for _, ingress := range Ingresses {
+			for _, scenario := range Scenarios {
+				var limit *Limit
+				if i := LimitOf(ingress, u, scenario.Name); i >= 0 {
+					limit, used = &Limits[i], append(used, i)
+				}
+				for _, mode := range []string{"unary", "streamed"} {
+					It(fmt.Sprintf("%s to %s by %s on %s, %s: %s", ingress, u.Model, u.Protocol, u.Endpoint, mode, scenario.Name), func(ctx context.Context) {
+						stack.Simulator.Reset()
+						c := &cell{ctx: ctx, ingress: ingress, limit: limit}
+						c.opening = opening{url: stack.URL, model: routeName(row), upstream: u, stream: mode == "streamed", client: &http.Client{Transport: c}}
+						scenarios[scenario.Name](c)
+						c.checkArrival()
+					})
+				}
+			}
+		}
+	}
+
+	It("lists no limit that applies to no cell", func() {
+		for i, limit := range Limits {
+			Expect(slices.Contains(used, i)).To(BeTrue(), limit.Reason)
+		}
+	})
+})
+
+// cell is one scenario, from one ingress to one upstream.
+type cell struct {
+	opening
+	ctx     context.Context
+	ingress Ingress
+	limit   *Limit
+	driver  driver
+	// changes are the items of X-Outcrop-Changes, over all turns.
+	changes []string
+}
+
+func (c *cell) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err == nil {
+		c.changes = append(c.changes, strings.Split(response.Header.Get("X-Outcrop-Changes"), ", ")...)
+	}
+	return response, err
+}
+
+func (c *cell) open(prompt string) (reply, error) {
+	c.prompt = prompt
+	c.driver = drivers[c.ingress](c.opening)
+	return c.driver.send(c.ctx, nil)
+}
+
+// ask opens a conversation. It returns false after the refusal that the table names.
+func (c *cell) ask(prompt string) (reply, bool) {
+	GinkgoHelper()
+	r, err := c.open(prompt)
+	if c.refused() {
+		status, message := c.driver.failure(err)
+		Expect(status).To(Equal(http.StatusBadRequest), "%v", err)
+		Expect(message).To(ContainSubstring(c.limit.Refusal))
+		return r, false
+	}
+	Expect(err).NotTo(HaveOccurred())
+	return r, true
+}
+
+func (c *cell) refused() bool { return c.limit != nil && c.limit.Refusal != "" }
+
+func (c *cell) sent() string { return string(stack.Sent().Body) }
+
+func (c *cell) checkArrival() {
+	GinkgoHelper()
+	if c.limit != nil && c.limit.Disclosure != "" {
+		Expect(c.changes).To(ContainElement(c.limit.Disclosure))
+	} else {
+		lost := HavePrefix("dropped=")
+		if slices.ContainsFunc(c.changes, func(change string) bool { return strings.HasPrefix(change, "thinking=budget:") }) {
+			lost = And(lost, Not(Equal(droppedEffort))) // the budget stands for it
+		}
+		Expect(c.changes).NotTo(ContainElement(lost), "the table names no loss here")
+	}
+	u, requests := c.upstream, stack.Simulator.Requests()
+	if !c.refused() {
+		Expect(requests).NotTo(BeEmpty())
+	}
+	path := strings.ReplaceAll(u.Path, "{id}", strings.ReplaceAll(u.Model, ":", "%3A"))
+	switch {
+	case u.Endpoint == mantle:
+		path = "/mantle" + path
+	case c.stream && u.Protocol == viaInvoke:
+		path += "-with-response-stream"
+	case c.stream && u.Protocol == viaConverse:
+		path += "-stream"
+	}
+	for _, request := range requests {
+		Expect(request.Path).To(Equal(path))
+		Expect(request.Header.Get("Authorization")).To(ContainSubstring("/us-east-1/" + u.SigningName() + "/aws4_request"))
+		if !strings.Contains(u.Path, "{id}") {
+			Expect(gjson.GetBytes(request.Body, "model").Str).To(Equal(u.Model))
+			Expect(gjson.GetBytes(request.Body, "stream").Bool()).To(Equal(c.stream))
+		}
+	}
+}
