@@ -11,17 +11,17 @@ import (
 
 // Decode implements hub.Dialect.
 func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
-	d, body := decodeState{Request: r, cause: "the limits of " + string(r.To.Protocol)}, r.Call.Body
+	d, body := decodeState{Walk: openai.NewWalk(r), custom: map[string]bool{}}, r.Call.Body
 	r.Body, r.Unmarked = j.Object(), true
 	d.screen(body)
 	d.parameters(body)
 	d.conversation(body)
 	d.tools(body)
 	d.format(body)
-	if d.err != nil {
-		return nil, d.err
+	if d.Err != nil {
+		return nil, d.Err
 	}
-	return writeTo(r), nil
+	return writeTo(r, d.custom), nil
 }
 
 // screen deals with the top-level fields that have no place in the hub.
@@ -37,11 +37,11 @@ func (d *decodeState) screen(body j.Value) {
 		case "frequency_penalty", "presence_penalty", "seed", "store", "metadata", "verbosity", "prediction",
 			"prompt_cache_key", "prompt_cache_retention":
 			if !d.isDefault(body, name) {
-				d.lose(name)
+				d.Lose(name)
 			}
 		default:
 			if !d.isDefault(body, name) {
-				d.refuse(name)
+				d.Refuse(name)
 			}
 		}
 	}
@@ -51,47 +51,47 @@ func (d *decodeState) screen(body j.Value) {
 func (d *decodeState) isDefault(body j.Value, name string) bool {
 	switch name {
 	case "n":
-		return d.optional(body, name, j.KindNumber).Float() == 1
+		return d.Optional(body, name, j.KindNumber).Float() == 1
 	case "frequency_penalty", "presence_penalty", "top_logprobs":
-		return d.optional(body, name, j.KindNumber).Float() == 0
+		return d.Optional(body, name, j.KindNumber).Float() == 0
 	case "logprobs", "store":
-		return !d.optional(body, name, j.KindBool).True()
+		return !d.Optional(body, name, j.KindBool).True()
 	case "logit_bias", "metadata":
-		return d.optional(body, name, j.KindObject).Len() == 0
+		return d.Optional(body, name, j.KindObject).Len() == 0
 	case "functions":
-		return d.optional(body, name, j.KindArray).Len() == 0
+		return d.Optional(body, name, j.KindArray).Len() == 0
 	case "modalities":
 		return body.Get(name).Lists([]string{"text"})
 	case "verbosity":
-		return d.optional(body, name, j.KindString).Text() == "medium"
+		return d.Optional(body, name, j.KindString).Text() == "medium"
 	}
 	return false
 }
 
 func (d *decodeState) parameters(body j.Value) {
-	d.Set("max_tokens", d.optional(body, "max_completion_tokens", j.KindNumber).Or(d.optional(body, "max_tokens", j.KindNumber)))
+	d.Set("max_tokens", d.Optional(body, "max_completion_tokens", j.KindNumber).Or(d.Optional(body, "max_tokens", j.KindNumber)))
 	for _, name := range [...]string{"temperature", "top_p", "top_k"} {
-		d.Set(name, d.optional(body, name, j.KindNumber))
+		d.Set(name, d.Optional(body, name, j.KindNumber))
 	}
 	d.Set("stop_sequences", d.stops(body.Get("stop")))
-	if effort := d.optional(body, "reasoning_effort", j.KindString).OmitEmpty(); effort.Present() {
+	if effort := d.Optional(body, "reasoning_effort", j.KindString).OmitEmpty(); effort.Present() {
 		openai.SetEffort(d.Request, effort, true)
 	}
-	user := d.optional(body, "safety_identifier", j.KindString).OmitEmpty().Or(d.optional(body, "user", j.KindString).OmitEmpty())
+	user := d.Optional(body, "safety_identifier", j.KindString).OmitEmpty().Or(d.Optional(body, "user", j.KindString).OmitEmpty())
 	d.Set("metadata", j.Object(j.Field("user_id", user)).OmitEmpty())
 	d.Set("cache_control", d.marker(body))
 
-	switch tier := d.optional(body, "service_tier", j.KindString).Text(); {
+	switch tier := d.Optional(body, "service_tier", j.KindString).Text(); {
 	case slices.Contains([]string{"flex", "priority", "reserved"}, tier):
 		d.Options.Tier = strings.Clone(tier)
 	case tier != "" && tier != "auto" && tier != "default":
-		d.lose("service_tier")
+		d.Lose("service_tier")
 	}
 
-	options := d.optional(body, "stream_options", j.KindObject)
-	defer d.leave(d.enter("stream_options", -1))
-	d.only(options, "include_usage", "include_obfuscation")
-	d.optional(options, "include_usage", j.KindBool)
+	options := d.Optional(body, "stream_options", j.KindObject)
+	defer d.Leave(d.Enter("stream_options", -1))
+	d.Only(options, "include_usage", "include_obfuscation")
+	d.Optional(options, "include_usage", j.KindBool)
 }
 
 func (d *decodeState) stops(stop j.Value) j.Value {
@@ -100,7 +100,7 @@ func (d *decodeState) stops(stop j.Value) j.Value {
 	}
 	return stop.Map(func(_ int, sequence j.Value) j.Value {
 		if sequence.Kind() != j.KindString {
-			d.invalid("stop", "must be a string or a list of strings")
+			d.Invalid("stop", "must be a string or a list of strings")
 		}
 		return sequence.OmitEmpty()
 	}).OmitEmpty()
@@ -111,27 +111,27 @@ func (d *decodeState) stops(stop j.Value) j.Value {
 var decodeJSONInstruction = hub.Text(j.String("Answer with one valid JSON object and nothing else: no prose and no code fence."))
 
 func (d *decodeState) format(body j.Value) {
-	format := d.optional(body, "response_format", j.KindObject)
+	format := d.Optional(body, "response_format", j.KindObject)
 	if !format.Present() {
 		return
 	}
-	defer d.leave(d.enter("response_format", -1))
-	d.only(format, "type", "json_schema")
+	defer d.Leave(d.Enter("response_format", -1))
+	d.Only(format, "type", "json_schema")
 	switch format.Type() {
 	case "text":
 	case "json_object":
 		d.Set("system", d.Body.Get("system").Append(decodeJSONInstruction))
-		d.Changes.Lose(hub.RuleReshaped, "response_format", d.cause) // nothing holds the model to it
+		d.Changes.Lose(hub.RuleReshaped, "response_format", d.Cause) // nothing holds the model to it
 	case "json_schema":
-		described := d.need(format, "json_schema", j.KindObject)
-		d.enter("json_schema", -1)
-		d.only(described, "name", "description", "schema", "strict")
-		schema := d.need(described, "schema", j.KindObject)
-		if description := d.optional(described, "description", j.KindString).OmitEmpty(); !schema.Get("description").Exists() {
+		described := d.Need(format, "json_schema", j.KindObject)
+		d.Enter("json_schema", -1)
+		d.Only(described, "name", "description", "schema", "strict")
+		schema := d.Need(described, "schema", j.KindObject)
+		if description := d.Optional(described, "description", j.KindString).OmitEmpty(); !schema.Get("description").Exists() {
 			schema = schema.Set("description", description)
 		}
 		d.Set("output_config", d.Body.Get("output_config").Set("format", j.Typed("json_schema", j.Field("schema", schema))))
 	default:
-		d.invalid("type", `must be "text", "json_object" or "json_schema"`)
+		d.Invalid("type", `must be "text", "json_object" or "json_schema"`)
 	}
 }

@@ -22,55 +22,55 @@ func decodeText(blocks []j.Value, text j.Value) []j.Value {
 func (d *decodeState) content(blocks []j.Value, message j.Value, media bool) []j.Value {
 	if content := message.Get("content"); content.Kind() != j.KindArray {
 		if content.Present() && content.Kind() != j.KindString {
-			d.invalid("content", decodeContentShape)
+			d.Invalid("content", decodeContentShape)
 		}
 		return decodeText(blocks, content)
 	}
-	d.each(message, "content", func(part j.Value) {
+	d.Each(message, "content", func(part j.Value) {
 		kind := part.Type()
 		switch {
 		case kind == "text" || kind == "refusal":
-			blocks = decodeText(blocks, d.need(part, kind, j.KindString))
+			blocks = decodeText(blocks, d.Need(part, kind, j.KindString))
 		case kind == "image_url" && media:
-			blocks = append(blocks, d.image(d.need(part, kind, j.KindObject)))
+			blocks = append(blocks, d.image(d.Need(part, kind, j.KindObject)))
 		case kind == "file" && media:
-			blocks = append(blocks, d.file(d.need(part, kind, j.KindObject)))
+			blocks = append(blocks, d.file(d.Need(part, kind, j.KindObject)))
 		default:
-			d.refuseType(part)
+			d.RefuseType(part)
 		}
-		d.only(part, "type", kind, "cache_control")
+		d.Only(part, "type", kind, "cache_control")
 		blocks = d.mark(blocks, part)
 	})
 	return blocks
 }
 
 func (d *decodeState) image(image j.Value) j.Value {
-	defer d.leave(d.enter("image_url", -1))
-	d.only(image, "url", "detail")
-	if detail := d.optional(image, "detail", j.KindString).Text(); detail != "" && detail != "auto" {
-		d.lose("image_url.detail")
+	defer d.Leave(d.Enter("image_url", -1))
+	d.Only(image, "url", "detail")
+	if detail := d.Optional(image, "detail", j.KindString).Text(); detail != "" && detail != "auto" {
+		d.Lose("image_url.detail")
 	}
 	source := d.source(image, "url")
 	if !decodeIsImage(source) {
-		d.invalid("url", "must hold an image, such as data:image/png;base64,…")
+		d.Invalid("url", "must hold an image, such as data:image/png;base64,…")
 	}
 	return j.Typed("image", j.Field("source", source))
 }
 
 func (d *decodeState) file(file j.Value) j.Value {
-	defer d.leave(d.enter("file", -1))
-	d.only(file, "file_data", "filename")
+	defer d.Leave(d.Enter("file", -1))
+	d.Only(file, "file_data", "filename")
 	source := d.source(file, "file_data")
 	if decodeIsImage(source) {
 		return j.Typed("image", j.Field("source", source))
 	}
-	return j.Typed("document", j.Field("source", source), j.Field("title", d.optional(file, "filename", j.KindString).OmitEmpty()))
+	return j.Typed("document", j.Field("source", source), j.Field("title", d.Optional(file, "filename", j.KindString).OmitEmpty()))
 }
 
 func (d *decodeState) source(object j.Value, name string) j.Value {
-	source := openai.Source(d.need(object, name, j.KindString))
+	source := openai.Source(d.Need(object, name, j.KindString))
 	if !source.Exists() {
-		d.invalid(name, "must be a base64 data URL, since Bedrock fetches no other")
+		d.Invalid(name, "must be a base64 data URL, since Bedrock fetches no other")
 	}
 	return source
 }

@@ -67,10 +67,10 @@ var decodePlaceholder = hub.Text(j.String("(no content)"))
 func (d *decodeState) conversation(body j.Value) {
 	var system []j.Value
 	var turns decodeTurns
-	d.each(body, "messages", func(message j.Value) {
+	d.Each(body, "messages", func(message j.Value) {
 		role := hub.Role(message)
 		if role != "tool" && message.Get("name").OmitEmpty().Exists() {
-			d.lose("messages[].name")
+			d.Lose("messages[].name")
 		}
 		switch role {
 		case "system", "developer":
@@ -91,13 +91,13 @@ func (d *decodeState) conversation(body j.Value) {
 		case "tool":
 			turns.addResult(d.result(message))
 		case "function":
-			d.refuse(`role "function"`)
+			d.Refuse(`role "function"`)
 		default:
-			d.invalid("role", `must be "system", "developer", "user", "assistant" or "tool"`)
+			d.Invalid("role", `must be "system", "developer", "user", "assistant" or "tool"`)
 		}
 	})
 	if len(turns.list) == 0 {
-		d.invalid("messages", "must hold at least one message that is not a system message")
+		d.Invalid("messages", "must hold at least one message that is not a system message")
 	}
 	if d.Body.Get("thinking").Type() == "adaptive" && turns.loopLacksReasoning() {
 		d.forgetReasoning()
@@ -107,7 +107,7 @@ func (d *decodeState) conversation(body j.Value) {
 		content := j.Array(turn.results...).Append(turn.blocks...)
 		if content.Len() == 0 {
 			content = j.Array(decodePlaceholder)
-			d.Changes.Add(hub.RuleAdded, "placeholder_text", d.cause)
+			d.Changes.Add(hub.RuleAdded, "placeholder_text", d.Cause)
 		}
 		messages[i] = hub.Message(turn.role, content)
 	}
@@ -121,59 +121,66 @@ func (d *decodeState) forgetReasoning() {
 
 // plain appends the blocks of a system or user message.
 func (d *decodeState) plain(blocks []j.Value, message j.Value, media bool) []j.Value {
-	d.only(message, "role", "content", "name", "cache_control")
+	d.Only(message, "role", "content", "name", "cache_control")
 	if !message.Get("content").Present() {
-		d.invalid("content", decodeContentShape)
+		d.Invalid("content", decodeContentShape)
 	}
 	return d.mark(d.content(blocks, message, media), message)
 }
 
 func (d *decodeState) assistant(message j.Value) (blocks []j.Value) {
 	// Clients echo a reply whole, with what their SDK derived from it.
-	d.only(message, "role", "content", "name", "cache_control", "tool_calls", "refusal",
+	d.Only(message, "role", "content", "name", "cache_control", "tool_calls", "refusal",
 		"reasoning_details", "reasoning_content", "reasoning", "annotations", "parsed", "provider_specific_fields")
-	d.each(message, "reasoning_details", func(detail j.Value) {
+	d.Each(message, "reasoning_details", func(detail j.Value) {
 		data := detail.Get("data")
 		switch block := openai.Unseal(data); {
 		case block.Exists():
 			blocks = append(blocks, block)
 		case openai.IsSealed(data):
-			d.invalid("data", "is damaged; send it back as it came")
+			d.Invalid("data", "is damaged; send it back as it came")
 		default:
-			d.lose("messages[].reasoning_details") // another provider's
+			d.Lose("messages[].reasoning_details") // another provider's
 		}
 	})
 	if len(blocks) == 0 && !message.Get("reasoning_content").Or(message.Get("reasoning")).Blank() {
 		d.forgetReasoning()
 	}
-	blocks = decodeText(d.content(blocks, message, false), d.optional(message, "refusal", j.KindString))
-	d.each(message, "tool_calls", func(call j.Value) { blocks = d.mark(append(blocks, d.toolCall(call)), call) })
+	blocks = decodeText(d.content(blocks, message, false), d.Optional(message, "refusal", j.KindString))
+	d.Each(message, "tool_calls", func(call j.Value) { blocks = d.mark(append(blocks, d.toolCall(call)), call) })
 	return d.mark(blocks, message)
 }
 
 func (d *decodeState) toolCall(call j.Value) j.Value {
+	if call.Type() == "custom" {
+		d.Only(call, "id", "type", "custom", "function", "index", "cache_control")
+		id, custom := d.Need(call, "id", j.KindString), d.Need(call, "custom", j.KindObject)
+		defer d.Leave(d.Enter("custom", -1))
+		return j.Typed("tool_use", j.Field("id", id), j.Field("name", d.Need(custom, "name", j.KindString)),
+			j.Field("input", j.Object(j.Field("input", d.Need(custom, "input", j.KindString)))))
+	}
 	if call.Get("type").Present() && call.Type() != "function" {
-		d.refuseType(call)
+		d.RefuseType(call)
 	}
-	d.only(call, "id", "type", "function", "index", "cache_control")
-	id, function := d.need(call, "id", j.KindString), d.need(call, "function", j.KindObject)
-	defer d.leave(d.enter("function", -1))
-	d.only(function, "name", "arguments", "parsed_arguments")
-	input, ok := openai.Input(d.optional(function, "arguments", j.KindString))
+	d.Only(call, "id", "type", "function", "index", "cache_control")
+	id, function := d.Need(call, "id", j.KindString), d.Need(call, "function", j.KindObject)
+	defer d.Leave(d.Enter("function", -1))
+	d.Only(function, "name", "arguments", "parsed_arguments")
+	input, ok := openai.Input(d.Optional(function, "arguments", j.KindString))
 	if !ok {
-		d.invalid("arguments", "must be the JSON text of an object")
+		d.Invalid("arguments", "must be the JSON text of an object")
 	}
-	return j.Typed("tool_use", j.Field("id", id), j.Field("name", d.need(function, "name", j.KindString)), j.Field("input", input))
+	return j.Typed("tool_use", j.Field("id", id), j.Field("name", d.Need(function, "name", j.KindString)), j.Field("input", input))
 }
 
 func (d *decodeState) result(message j.Value) j.Value {
-	d.only(message, "role", "content", "name", "cache_control", "tool_call_id")
+	d.Only(message, "role", "content", "name", "cache_control", "tool_call_id")
 	// A marker is taken on the result, and not within it.
 	marker := d.marker(message)
 	blocks := d.content(nil, message, true)
 	for i, block := range blocks {
 		marker, blocks[i] = marker.Or(block.Get("cache_control")), block.Delete("cache_control")
 	}
-	return j.Typed("tool_result", j.Field("tool_use_id", d.need(message, "tool_call_id", j.KindString)),
+	return j.Typed("tool_result", j.Field("tool_use_id", d.Need(message, "tool_call_id", j.KindString)),
 		j.Field("content", j.Array(blocks...).OmitEmpty()), j.Field("cache_control", marker))
 }

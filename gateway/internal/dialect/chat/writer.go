@@ -16,14 +16,15 @@ type writeState struct {
 	translation    *hub.Translation
 	id, model      j.Value
 	created        j.Value
+	custom         map[string]bool
 	wantsUsage     bool
 	calls, details int
 	open           writeBlock
 }
 
-func writeTo(r *hub.Request) *writeState {
+func writeTo(r *hub.Request, custom map[string]bool) *writeState {
 	return &writeState{
-		translation: r.Translation, model: j.String(r.Call.Model), created: j.Int(int(time.Now().Unix())),
+		custom: custom, translation: r.Translation, model: j.String(r.Call.Model), created: j.Int(int(time.Now().Unix())),
 		wantsUsage: r.Call.Body.Get("stream_options", "include_usage").True(),
 	}
 }
@@ -35,7 +36,7 @@ func (w *writeState) WriteReply(message j.Value) (j.Value, error) {
 		case "text":
 			texts = append(texts, block.Get("text"))
 		case "tool_use":
-			calls = append(calls, writeCall(j.Value{}, block, j.String(block.Get("input").Or(j.Object()).String())))
+			calls = append(calls, w.call(j.Value{}, block, j.String(block.Get("input").Or(j.Object()).String())))
 		case "thinking", "redacted_thinking":
 			thoughts, details = append(thoughts, block.Get("thinking")), append(details, w.detail(block))
 		default:
@@ -67,8 +68,16 @@ func writeChoices(name string, value, finishReason j.Value) j.Value {
 	return j.Array(j.Object(j.Field("index", j.Int(0)), j.Field(name, value), j.Field("logprobs", j.Null), j.Field("finish_reason", finishReason)))
 }
 
-// writeCall takes an index only in a stream.
-func writeCall(index, block, arguments j.Value) j.Value {
+// call takes an index only in a stream.
+func (w *writeState) call(index, block, arguments j.Value) j.Value {
+	if w.custom[block.Get("name").Text()] {
+		// If the model ignored the schema, the tool gets what it wrote, and can say what is wrong.
+		if input, _ := openai.Input(arguments); input.Get("input").Kind() == j.KindString {
+			arguments = input.Get("input")
+		}
+		return j.Object(j.Field("index", index), j.Field("id", block.Get("id")), j.Field("type", j.String("custom")),
+			j.Field("custom", j.Object(j.Field("name", block.Get("name")), j.Field("input", arguments))))
+	}
 	return j.Object(j.Field("index", index), j.Field("id", block.Get("id")), j.Field("type", j.String("function")),
 		j.Field("function", j.Object(j.Field("name", block.Get("name")), j.Field("arguments", arguments))))
 }

@@ -13,6 +13,9 @@ type writeBlock struct {
 	awaitsInput bool
 	// A signature covers the whole of its thinking, so both are kept until the block ends.
 	thinking, signature strings.Builder
+	// custom is the call of a custom tool. Its input is inside JSON, so it waits for the block's end.
+	custom j.Value
+	input  strings.Builder
 }
 
 func (w *writeState) WriteEvent(event hub.Event, emit func(hub.Frame)) (err error) {
@@ -62,8 +65,12 @@ func (w *writeState) startBlock(block j.Value) (j.Value, error) {
 		return writeDelta("reasoning_details", j.Array(w.detail(block))), nil
 	case "tool_use":
 		w.calls++
+		if w.custom[block.Get("name").Text()] {
+			w.open.custom = block
+			return j.Value{}, nil
+		}
 		w.open.awaitsInput = true
-		return writeDelta("tool_calls", j.Array(writeCall(j.Int(w.calls-1), block, j.String("")))), nil
+		return writeDelta("tool_calls", j.Array(w.call(j.Int(w.calls-1), block, j.String("")))), nil
 	}
 	return j.Value{}, writeUnknown(block)
 }
@@ -75,7 +82,9 @@ func (w *writeState) continueBlock(delta j.Value) j.Value {
 	case "thinking_delta", "signature_delta":
 		return w.think(delta)
 	case "input_json_delta":
-		if fragment := delta.Get("partial_json").OmitEmpty(); fragment.Exists() {
+		if fragment := delta.Get("partial_json").OmitEmpty(); w.open.custom.Exists() {
+			w.open.input.WriteString(fragment.Text())
+		} else if fragment.Exists() {
 			w.open.awaitsInput = w.open.awaitsInput && fragment.Blank()
 			return w.arguments(fragment)
 		}
@@ -85,6 +94,8 @@ func (w *writeState) continueBlock(delta j.Value) j.Value {
 
 func (w *writeState) stopBlock() (delta j.Value) {
 	switch {
+	case w.open.custom.Exists():
+		delta = writeDelta("tool_calls", j.Array(w.call(j.Int(w.calls-1), w.open.custom, j.String(w.open.input.String()))))
 	case w.open.awaitsInput:
 		delta = w.arguments(j.String("{}"))
 	case w.open.signature.Len() > 0:

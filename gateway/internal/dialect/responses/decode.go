@@ -9,18 +9,24 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
+// decodeState gives a Responses request the Messages shape.
+type decodeState struct {
+	openai.Walk
+	names decodeNames
+}
+
 // Decode implements hub.Dialect.
 func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
-	d, body := decodeState{Request: r, cause: "the limits of " + string(r.To.Protocol), names: decodeNewNames()}, r.Call.Body
+	d, body := decodeState{Walk: openai.NewWalk(r), names: decodeNewNames()}, r.Call.Body
 	r.Body, r.Unmarked = j.Object(), true
 	d.screen(body)
 	d.parameters(body)
-	d.reasoning(d.optional(body, "reasoning", j.KindObject))
+	d.reasoning(d.Optional(body, "reasoning", j.KindObject))
 	d.tools(body) // first, since history uses their names
 	d.conversation(body)
-	d.text(d.optional(body, "text", j.KindObject))
-	if d.err != nil {
-		return nil, d.err
+	d.text(d.Optional(body, "text", j.KindObject))
+	if d.Err != nil {
+		return nil, d.Err
 	}
 	return writeTo(r, d.names.special()), nil
 }
@@ -38,28 +44,28 @@ func (d *decodeState) screen(body j.Value) {
 		case "max_tool_calls": // it limits hosted tools alone
 		case "include":
 			if slices.ContainsFunc(value.List(), func(part j.Value) bool { return strings.HasSuffix(part.Text(), ".logprobs") }) {
-				d.refuse("include: logprobs")
+				d.Refuse("include: logprobs")
 			}
 		case "previous_response_id", "conversation", "prompt":
-			d.invalid(name, decodeStateless)
+			d.Invalid(name, decodeStateless)
 		case "background":
-			if d.need(body, name, j.KindBool).True() {
-				d.invalid(name, decodeStateless)
+			if d.Need(body, name, j.KindBool).True() {
+				d.Invalid(name, decodeStateless)
 			}
 		case "store":
-			if d.need(body, name, j.KindBool).True() {
-				d.lose(name)
+			if d.Need(body, name, j.KindBool).True() {
+				d.Lose(name)
 			}
 		case "truncation":
-			d.hint(name, value, "disabled")
+			d.Hint(name, value, "disabled")
 		case "metadata", "prompt_cache_retention":
-			d.lose(name)
+			d.Lose(name)
 		case "top_logprobs", "frequency_penalty", "presence_penalty":
-			if d.need(body, name, j.KindNumber).Float() != 0 {
-				d.refuse(name)
+			if d.Need(body, name, j.KindNumber).Float() != 0 {
+				d.Refuse(name)
 			}
 		default:
-			d.refuse(name)
+			d.Refuse(name)
 		}
 	}
 }
@@ -67,27 +73,27 @@ func (d *decodeState) screen(body j.Value) {
 const decodeStateless = "needs stored state, and this model is reached by a protocol that keeps none; send the whole conversation in input"
 
 func (d *decodeState) parameters(body j.Value) {
-	d.Set("max_tokens", d.optional(body, "max_output_tokens", j.KindNumber))
+	d.Set("max_tokens", d.Optional(body, "max_output_tokens", j.KindNumber))
 	for _, name := range [...]string{"temperature", "top_p", "top_k"} {
-		d.Set(name, d.optional(body, name, j.KindNumber))
+		d.Set(name, d.Optional(body, name, j.KindNumber))
 	}
-	user := d.optional(body, "safety_identifier", j.KindString).Or(d.optional(body, "user", j.KindString))
+	user := d.Optional(body, "safety_identifier", j.KindString).Or(d.Optional(body, "user", j.KindString))
 	d.Set("metadata", j.Object(j.Field("user_id", user)).OmitEmpty())
-	switch tier := d.optional(body, "service_tier", j.KindString).Text(); tier {
+	switch tier := d.Optional(body, "service_tier", j.KindString).Text(); tier {
 	case "", "auto", "default":
 	case "flex", "priority", "reserved":
 		d.Options.Tier = strings.Clone(tier)
 	default:
-		d.lose("service_tier")
+		d.Lose("service_tier")
 	}
 }
 
 func (d *decodeState) reasoning(reasoning j.Value) {
-	defer d.leave(d.enter("reasoning", -1))
-	d.only(reasoning, "effort", "summary", "generate_summary", "context")
-	d.hint("reasoning.context", reasoning.Get("context"), "auto", "all_turns")
-	effort := d.optional(reasoning, "effort", j.KindString)
-	summary := d.optional(reasoning, "summary", j.KindString).Or(d.optional(reasoning, "generate_summary", j.KindString))
+	defer d.Leave(d.Enter("reasoning", -1))
+	d.Only(reasoning, "effort", "summary", "generate_summary", "context")
+	d.Hint("reasoning.context", reasoning.Get("context"), "auto", "all_turns")
+	effort := d.Optional(reasoning, "effort", j.KindString)
+	summary := d.Optional(reasoning, "summary", j.KindString).Or(d.Optional(reasoning, "generate_summary", j.KindString))
 	if readable := summary.Present() && summary.Text() != "none"; readable || effort.Present() {
 		openai.SetEffort(d.Request, effort, readable)
 	}
@@ -97,24 +103,24 @@ func (d *decodeState) reasoning(reasoning j.Value) {
 var decodeJSONInstruction = hub.Text(j.String("Answer with one valid JSON object and nothing else: no prose and no code fence."))
 
 func (d *decodeState) text(text j.Value) {
-	defer d.leave(d.enter("text", -1))
-	d.only(text, "format", "verbosity")
-	d.hint("text.verbosity", text.Get("verbosity"), "medium")
-	format := d.optional(text, "format", j.KindObject)
-	d.enter("format", -1)
-	d.only(format, "type", "name", "description", "schema", "strict")
+	defer d.Leave(d.Enter("text", -1))
+	d.Only(text, "format", "verbosity")
+	d.Hint("text.verbosity", text.Get("verbosity"), "medium")
+	format := d.Optional(text, "format", j.KindObject)
+	d.Enter("format", -1)
+	d.Only(format, "type", "name", "description", "schema", "strict")
 	switch kind := format.Type(); {
 	case !format.Present() || kind == "text":
 	case kind == "json_object":
 		d.Set("system", d.Body.Get("system").Append(decodeJSONInstruction))
-		d.Changes.Lose(hub.RuleReshaped, "text.format", d.cause) // nothing holds the model to it
+		d.Changes.Lose(hub.RuleReshaped, "text.format", d.Cause) // nothing holds the model to it
 	case kind == "json_schema":
-		schema := d.need(format, "schema", j.KindObject)
+		schema := d.Need(format, "schema", j.KindObject)
 		if !schema.Get("description").Exists() {
-			schema = schema.Set("description", d.optional(format, "description", j.KindString))
+			schema = schema.Set("description", d.Optional(format, "description", j.KindString))
 		}
 		d.Set("output_config", d.Body.Get("output_config").Set("format", j.Typed("json_schema", j.Field("schema", schema))))
 	default:
-		d.invalid("type", `must be "text", "json_object" or "json_schema"`)
+		d.Invalid("type", `must be "text", "json_object" or "json_schema"`)
 	}
 }

@@ -19,43 +19,43 @@ func (d *decodeState) content(object j.Value, name string, media bool) (blocks [
 	}
 	if content := object.Get(name); content.Kind() != j.KindArray {
 		if content.Present() && content.Kind() != j.KindString {
-			d.invalid(name, decodeContentShape)
+			d.Invalid(name, decodeContentShape)
 		}
 		addText(content)
 		return blocks
 	}
-	d.each(object, name, func(part j.Value) {
+	d.Each(object, name, func(part j.Value) {
 		switch kind := part.Type(); {
 		case kind == "input_text" || kind == "output_text" || kind == "text":
-			d.only(part, "type", "text", "annotations", "logprobs", "parsed")
-			addText(d.need(part, "text", j.KindString))
+			d.Only(part, "type", "text", "annotations", "logprobs", "parsed")
+			addText(d.Need(part, "text", j.KindString))
 		case kind == "refusal":
-			addText(d.need(part, kind, j.KindString))
+			addText(d.Need(part, kind, j.KindString))
 		case kind == "input_image" && media:
-			d.only(part, "type", "image_url", "detail")
+			d.Only(part, "type", "image_url", "detail")
 			block := d.media(part, "image_url")
 			if block.Type() != "image" {
-				d.invalid("image_url", "must hold an image, such as data:image/png;base64,…")
+				d.Invalid("image_url", "must hold an image, such as data:image/png;base64,…")
 			}
 			blocks = append(blocks, block)
 		case kind == "input_file" && media:
-			d.only(part, "type", "file_data", "filename", "detail")
+			d.Only(part, "type", "file_data", "filename", "detail")
 			blocks = append(blocks, d.media(part, "file_data"))
 		default:
-			d.refuseType(part)
+			d.RefuseType(part)
 		}
 	})
 	return blocks
 }
 
 func (d *decodeState) media(part j.Value, name string) j.Value {
-	d.hint(part.Type()+".detail", part.Get("detail"), "auto")
-	source := openai.Source(d.need(part, name, j.KindString))
+	d.Hint(part.Type()+".detail", part.Get("detail"), "auto")
+	source := openai.Source(d.Need(part, name, j.KindString))
 	if !source.Exists() {
-		d.invalid(name, "must be a base64 data URL, since Bedrock fetches no other")
+		d.Invalid(name, "must be a base64 data URL, since Bedrock fetches no other")
 	}
 	if strings.HasPrefix(source.Get("media_type").Text(), "image/") {
 		return j.Typed("image", j.Field("source", source))
 	}
-	return j.Typed("document", j.Field("source", source), j.Field("title", d.optional(part, "filename", j.KindString)))
+	return j.Typed("document", j.Field("source", source), j.Field("title", d.Optional(part, "filename", j.KindString)))
 }

@@ -55,17 +55,17 @@ func (d *decodeState) conversation(body j.Value) {
 	if body.Get("input").Kind() == j.KindString {
 		turns.add("user", d.content(body, "input", true)...)
 	} else {
-		d.each(body, "input", func(item j.Value) { d.item(&turns, item) })
+		d.Each(body, "input", func(item j.Value) { d.item(&turns, item) })
 	}
 	if len(turns.list) == 0 {
-		d.invalid("input", "must hold at least one item that is not a system message")
+		d.Invalid("input", "must hold at least one item that is not a system message")
 	}
 	messages := make([]j.Value, len(turns.list))
 	for i, turn := range turns.list {
 		content := j.Array(append(turn.results, turn.blocks...)...)
 		if content.Len() == 0 {
 			content = j.Array(decodePlaceholder)
-			d.Changes.Add(hub.RuleAdded, "placeholder_text", d.cause)
+			d.Changes.Add(hub.RuleAdded, "placeholder_text", d.Cause)
 		}
 		messages[i] = hub.Message(turn.role, content)
 	}
@@ -85,24 +85,24 @@ func (d *decodeState) item(turns *decodeTurns, item j.Value) {
 		turns.add("assistant", d.call(item))
 	case "function_call_output", "custom_tool_call_output":
 		d.onlyInItem(item, "call_id", "output", "name", "namespace")
-		turns.addResult(j.Typed("tool_result", j.Field("tool_use_id", d.need(item, "call_id", j.KindString)),
+		turns.addResult(j.Typed("tool_result", j.Field("tool_use_id", d.Need(item, "call_id", j.KindString)),
 			j.Field("content", j.Array(d.content(item, "output", true)...).OmitEmpty())))
 	case "reasoning":
 		sealed := item.Get("encrypted_content")
 		if block := openai.Unseal(sealed); block.Exists() {
 			turns.add("assistant", block)
 		} else if openai.IsSealed(sealed) {
-			d.invalid("encrypted_content", "is damaged; send it back as it came")
+			d.Invalid("encrypted_content", "is damaged; send it back as it came")
 		} else {
-			d.lose("reasoning_history")
+			d.Lose("reasoning_history")
 		}
 	case "additional_tools": // read with the other tools
 	case "web_search_call", "tool_search_call", "tool_search_output":
-		d.lose("input:" + kind) // what came of a search is in the items after it
+		d.Lose("input:" + kind) // what came of a search is in the items after it
 	case "item_reference":
-		d.invalid(kind, decodeStateless)
+		d.Invalid(kind, decodeStateless)
 	default:
-		d.refuseType(item)
+		d.RefuseType(item)
 	}
 }
 
@@ -113,7 +113,7 @@ func (d *decodeState) onlyInItem(item j.Value, known ...string) {
 		case "type", "id", "status", "metadata", "internal_chat_message_metadata_passthrough":
 		default:
 			if !slices.Contains(known, name) && value.OmitEmpty().Exists() {
-				d.refuse(name)
+				d.Refuse(name)
 			}
 		}
 	}
@@ -122,7 +122,7 @@ func (d *decodeState) onlyInItem(item j.Value, known ...string) {
 func (d *decodeState) message(turns *decodeTurns, message j.Value) {
 	d.onlyInItem(message, "role", "content", "phase")
 	if !message.Get("content").Present() {
-		d.invalid("content", decodeContentShape)
+		d.Invalid("content", decodeContentShape)
 	}
 	switch role := hub.Role(message); role {
 	case "system", "developer":
@@ -130,7 +130,7 @@ func (d *decodeState) message(turns *decodeTurns, message j.Value) {
 	case "user", "assistant":
 		turns.add(role, d.content(message, "content", role == "user")...)
 	default:
-		d.invalid("role", `must be "system", "developer", "user" or "assistant"`)
+		d.Invalid("role", `must be "system", "developer", "user" or "assistant"`)
 	}
 }
 
@@ -138,15 +138,15 @@ func (d *decodeState) call(call j.Value) j.Value {
 	var input j.Value
 	if call.Type() == "custom_tool_call" {
 		d.onlyInItem(call, "call_id", "name", "namespace", "input")
-		input = j.Object(j.Field("input", d.need(call, "input", j.KindString)))
+		input = j.Object(j.Field("input", d.Need(call, "input", j.KindString)))
 	} else {
 		d.onlyInItem(call, "call_id", "name", "namespace", "arguments", "parsed_arguments")
-		arguments, ok := d.optional(call, "arguments", j.KindString), false
+		arguments, ok := d.Optional(call, "arguments", j.KindString), false
 		if input, ok = openai.Input(arguments); !ok {
 			// Agents replay a call that the output cap cut short. Refusing it would end their session for good.
 			input = j.Object(j.Field("invalid_arguments", arguments))
-			d.Changes.Lose(hub.RuleReshaped, "function_call.arguments", d.cause)
+			d.Changes.Lose(hub.RuleReshaped, "function_call.arguments", d.Cause)
 		}
 	}
-	return j.Typed("tool_use", j.Field("id", d.need(call, "call_id", j.KindString)), j.Field("name", d.nameOf(call)), j.Field("input", input))
+	return j.Typed("tool_use", j.Field("id", d.Need(call, "call_id", j.KindString)), j.Field("name", d.nameOf(call)), j.Field("input", input))
 }

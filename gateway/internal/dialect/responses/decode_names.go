@@ -56,5 +56,5 @@ func (n decodeNames) special() map[string]decodeOrigin {
 
 // nameOf is the hub's name for the tool that a call or a choice names.
 func (d *decodeState) nameOf(object j.Value) j.Value {
-	return j.String(d.names.flatten(decodeName{d.optional(object, "namespace", j.KindString).Text(), d.need(object, "name", j.KindString).Text()}))
+	return j.String(d.names.flatten(decodeName{d.Optional(object, "namespace", j.KindString).Text(), d.Need(object, "name", j.KindString).Text()}))
 }
