@@ -8,6 +8,7 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/shared"
+	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
 )
@@ -33,6 +34,9 @@ func (openAI) failure(err error) (int, string) {
 type chatDriver struct {
 	openAI
 	params openai.ChatCompletionNewParams
+	// returnsDetails does what the SDK does not: it sends a reply's reasoning_details back.
+	returnsDetails bool
+	details        []any
 }
 
 func newChat(o opening) driver {
@@ -57,7 +61,7 @@ func newChat(o opening) driver {
 	if o.stream {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)
 	}
-	return &chatDriver{newOpenAI(o), params}
+	return &chatDriver{openAI: newOpenAI(o), params: params, returnsDetails: o.returnsDetails}
 }
 
 func (d *chatDriver) send(ctx context.Context, results []result) (reply, error) {
@@ -70,7 +74,11 @@ func (d *chatDriver) send(ctx context.Context, results []result) (reply, error) 
 	}
 	Expect(completion.Choices).To(HaveLen(1))
 	choice, usage := completion.Choices[0], completion.Usage
-	d.params.Messages = append(d.params.Messages, choice.Message.ToParam())
+	said := choice.Message.ToParam()
+	if d.keepDetails(choice.Message.RawJSON()); d.details != nil {
+		said.OfAssistant.SetExtraFields(map[string]any{"reasoning_details": d.details})
+	}
+	d.params.Messages, d.details = append(d.params.Messages, said), nil
 	r := reply{text: choice.Message.Content, stop: stopOf(choice.FinishReason, "stop", "tool_calls"), input: usage.PromptTokens, output: usage.CompletionTokens}
 	for _, c := range choice.Message.ToolCalls {
 		r.calls = append(r.calls, call{c.ID, c.Function.Name, c.Function.Arguments})
@@ -87,6 +95,13 @@ func (d *chatDriver) call(ctx context.Context) (*openai.ChatCompletion, error) {
 	defer chunks.Close()
 	for chunks.Next() {
 		Expect(sum.AddChunk(chunks.Current())).To(BeTrue(), "the accumulator refused %s", chunks.Current().RawJSON())
+		d.keepDetails(gjson.Get(chunks.Current().RawJSON(), "choices.0.delta").Raw)
 	}
 	return &sum.ChatCompletion, chunks.Err()
+}
+
+func (d *chatDriver) keepDetails(message string) {
+	if details, ok := gjson.Get(message, "reasoning_details").Value().([]any); ok && d.returnsDetails {
+		d.details = append(d.details, details...)
+	}
 }

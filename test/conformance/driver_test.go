@@ -24,6 +24,7 @@ type opening struct {
 	client                           *http.Client
 	stream                           bool
 	tools, reasoning, image, schemas bool
+	returnsDetails                   bool
 }
 
 type reply struct {

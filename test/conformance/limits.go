@@ -38,7 +38,7 @@ var Limits = []Limit{
 	},
 	{
 		Scenario: Reasoning, Ingresses: []Ingress{Chat}, Disclosure: "dropped=reasoning_history",
-		Reason: "The SDK leaves `reasoning_details` out of the history. A client that sends it back keeps the reasoning.",
+		Reason: "The SDK leaves `reasoning_details` out of the history. A client that sends it back keeps signed or encrypted reasoning.",
 	},
 	{
 		Scenario: Reasoning, Models: []string{"qwen3"}, Disclosure: droppedEffort,

@@ -65,7 +65,7 @@ func reasoningReplay(c *cell) {
 		return
 	}
 	Expect(replayed).NotTo(BeEmpty(), c.sent())
-	if strings.Contains(c.upstream.Model, "claude") {
+	if strings.Contains(c.upstream.Model, "claude") && c.ingress != Chat { // OpenAI's SDK has no field for it
 		Expect(first.reasoning).To(Equal("Simulated thinking about the request."))
 	}
 }

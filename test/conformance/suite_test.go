@@ -43,16 +43,11 @@ var _ = Describe("the matrix", func() {
 				if i := LimitOf(ingress, u, scenario.Name); i >= 0 {
 					limit, used = &Limits[i], append(used, i)
 				}
-				for _, mode := range []string{"unary", "streamed"} {
-					It(fmt.Sprintf("%s to %s by %s on %s, %s: %s", ingress, u.Model, u.Protocol, u.Endpoint, mode, scenario.Name), func(ctx context.Context) {
-						stack.Simulator.Reset()
-						c := &cell{ctx: ctx, ingress: ingress, limit: limit}
-						c.opening = opening{url: stack.URL, model: routeName(row), upstream: u, stream: mode == "streamed", client: &http.Client{Transport: c}}
-						scenarios[scenario.Name](c)
-						c.checkArrival()
-					})
-				}
+				specify(row, string(scenario.Name), cell{ingress: ingress, limit: limit}, scenarios[scenario.Name])
 			}
+		}
+		if u.Protocol != viaChat && !strings.HasSuffix(replayPath(u), ".text") { // the field holds no unsigned reasoning
+			specify(row, "reasoning replay with reasoning_details", cell{ingress: Chat, opening: opening{returnsDetails: true}}, reasoningReplay)
 		}
 	}
 
@@ -62,6 +57,20 @@ var _ = Describe("the matrix", func() {
 		}
 	})
 })
+
+func specify(row int, name string, c cell, scenario func(*cell)) {
+	u := Upstreams[row]
+	for _, mode := range []string{"unary", "streamed"} {
+		It(fmt.Sprintf("%s to %s by %s on %s, %s: %s", c.ingress, u.Model, u.Protocol, u.Endpoint, mode, name), func(ctx context.Context) {
+			stack.Simulator.Reset()
+			c := c
+			c.ctx, c.url, c.model, c.upstream = ctx, stack.URL, routeName(row), u
+			c.stream, c.client = mode == "streamed", &http.Client{Transport: &c}
+			scenario(&c)
+			c.checkArrival()
+		})
+	}
+}
 
 // cell is one scenario, from one ingress to one upstream.
 type cell struct {
