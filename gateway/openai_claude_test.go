@@ -12,6 +12,17 @@ import (
 	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
 )
 
+// scriptOf streams a reply, with no deltas for the block at the index bare.
+func scriptOf(protocol string, reply gist, bare int) (script Script) {
+	for _, frame := range newGenerator(1).wire(protocol, reply).Frames {
+		index := gjson.Get(frame.Data, "[index,contentBlockIndex].0").Int()
+		if index != int64(bare) || frame.Name != "content_block_delta" && frame.Name != "contentBlockDelta" {
+			script.Frames = append(script.Frames, map[string]string{viaInvoke: "chunk", viaConverse: frame.Name}[protocol]+" "+frame.Data)
+		}
+	}
+	return script
+}
+
 var _ = Describe("An OpenAI caller of Claude", func() {
 	eachUpstream(func(protocol string, stream bool) {
 		hear := func(stack *Stack, api string) gist {
@@ -87,15 +98,15 @@ var _ = Describe("An OpenAI caller of Claude", func() {
 		if !stream {
 			return
 		}
+		It("gets {} where the tool that stands in for a schema streams no input", func() {
+			script := scriptOf(protocol, gist{Stop: "tool_use", Blocks: []gistBlock{{Kind: "tool_use", ID: "a", Name: "final_answer_json", Text: "{}"}}}, 0)
+			_, got := chat(startScripted(protocol, script), "us.anthropic.claude-opus-4-7", "hi", chatFormat)
+			Expect(got.Blocks).To(Equal([]gistBlock{{Kind: "text", Text: "{}"}}))
+		})
+
 		DescribeTable("sees tools numbered from zero, and {} for a call with no arguments", func(blocks ...gistBlock) {
 			calls := []gistBlock{{Kind: "tool_use", ID: "a", Name: "clock", Text: "{}"}, {Kind: "tool_use", ID: "b", Name: "weather", Text: `{"city":"Oslo"}`}}
-			var script Script
-			for _, frame := range newGenerator(1).wire(protocol, gist{Stop: "tool_use", Blocks: append(blocks, calls...)}).Frames {
-				event := gjson.Parse(frame.Data)
-				if event.Get("[index,contentBlockIndex].0").Int() != int64(len(blocks)) || !event.Get("delta").Exists() || event.Get("delta.stop_reason").Exists() {
-					script.Frames = append(script.Frames, map[string]string{viaInvoke: "chunk", viaConverse: frame.Name}[protocol]+" "+frame.Data)
-				}
-			}
+			script := scriptOf(protocol, gist{Stop: "tool_use", Blocks: append(blocks, calls...)}, len(blocks))
 			stack := startScripted(protocol, script)
 			reply, got := chat(stack, sonnet46, "hi", chatTools)
 			Expect(got.Blocks[1:]).To(Equal(calls))

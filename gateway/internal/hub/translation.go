@@ -96,7 +96,29 @@ func (t *Translation) Frames(emit func(Frame)) func(Frame) error {
 		}
 		return t.Writer.WriteEvent(event, emit)
 	}
+	if len(t.Filters) > 0 {
+		write = spellEmptyInput(write)
+	}
 	return func(frame Frame) error { return t.Reader.ReadFrame(frame, write) }
+}
+
+// spellEmptyInput streams {} for a call with no input, since a filter may turn the call into text and can add no event.
+func spellEmptyInput(write func(Event) error) func(Event) error {
+	var empty bool
+	return func(event Event) error {
+		switch {
+		case event.Kind == BlockStart:
+			empty = event.Value.Type() == "tool_use"
+		case empty && event.Kind == Delta:
+			empty = event.Value.Get("partial_json").Blank()
+		case empty && event.Kind == BlockStop:
+			delta := rawjson.Typed("input_json_delta", rawjson.Field("partial_json", rawjson.String("{}")))
+			if err := write(Event{Kind: Delta, Index: event.Index, Value: delta}); err != nil {
+				return err
+			}
+		}
+		return write(event)
+	}
 }
 
 // ParseUpstream parses a reply or a frame.
