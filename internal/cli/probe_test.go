@@ -93,7 +93,7 @@ var _ = Describe("probe", func() {
 			"sonnet-5":  {Confidence: "Probed", SystemMessages: v1alpha1.Accepted},
 			"haiku-4-5": counts, "sonnet-4-5": counts, "opus-4-5": counts, "opus-4-1": counts, "sonnet-4": counts,
 		}), stdout.String())
-		Expect(stderr.String()).To(And(ContainSubstring("mythos-preview is called on Mantle"), Not(ContainSubstring("Not reached"))))
+		Expect(stderr.String()).To(And(ContainSubstring("mythos-preview is called on Mantle"), ContainSubstring("Not reached: 0 of")))
 	})
 
 	DescribeTable("prints a profile that makes traffic succeed and a second probe silent",
@@ -141,7 +141,7 @@ var _ = Describe("probe", func() {
 	It("finds that a model lacks Converse", func(ctx SpecContext) {
 		start(gatewaytest.Setup{Upstream: failing("/converse", 400, "This action doesn't support the model that you provided.")})
 		Expect(run(ctx, "--yes", "--model", "claude-opus-5-6")).To(Succeed())
-		Expect(printed()["opus-5-6"].Protocols).To(Equal([]v1alpha1.Protocol{v1alpha1.ProtocolInvokeModel}))
+		Expect(printed()["opus-5-6"].Protocols).To(Equal([]v1alpha1.Protocol{v1alpha1.ProtocolInvokeModel, v1alpha1.ProtocolMessages}))
 	})
 
 	DescribeTable("makes no fact of an answer that proves nothing",

@@ -189,7 +189,7 @@ var _ = Describe("render", func() {
 		Entry("malformed JSON", "/v1/messages", "{", "A: b"),
 		Entry("an unknown path", "/v2/messages", opus, "A: b"),
 		Entry("a protocol that the route does not offer", "/v1/messages", opus, "X-Outcrop-Protocol: Converse"),
-		Entry("a model with no counter", "/v1/messages/count_tokens", opus, "A: b"),
+		Entry("a model with no counter", "/v1/messages/count_tokens", `{"model":"rewritten-Responses","messages":[{"role":"user","content":"hi"}]}`, "A: b"),
 		Entry("a field that cannot be carried", "/model/rewritten-InvokeModel/converse", `{"promptVariables":{"a":{"text":"b"}},`+converseBody[1:], "A: b"),
 	)
 
