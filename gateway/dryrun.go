@@ -68,11 +68,16 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	route, err := plan.FindRoute(d.table, nil, call.Model)
+	// A key is optional here. A known one counts as it would in live traffic.
+	key, secret, _ := ingress.Authenticate(d.table, r.Header)
+	if key != nil {
+		call.Client, call.Secret = key.Name, secret
+	}
+	route, err := plan.FindRoute(d.table, key, call.Model)
 	if err != nil {
 		return nil, err
 	}
-	planned, err := (&plan.Planner{Table: d.table, Route: route, Call: call, Lessons: &d.lessons}).First()
+	planned, err := (&plan.Planner{Table: d.table, Route: route, Call: call, Lessons: &d.lessons}).Next(func(*plan.Plan) bool { return true })
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,9 @@ type Options struct {
 	// SecretsDir holds a folder for each Secret that the policy names. Without it, backends use the AWS default
 	// credential chain.
 	SecretsDir string
+	// RequestMemory bounds the bytes that open requests hold between them. Past it, new ones get a retryable 503.
+	// Zero means no bound.
+	RequestMemory int64
 	// ShutdownDelay is how long new requests are still taken after readiness fails, while load balancers catch up.
 	ShutdownDelay time.Duration
 	// DrainTimeout is how long open requests then get to finish. The default is 10 minutes.
@@ -39,7 +42,7 @@ type Gateway struct {
 func New(options Options) *Gateway {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	options.DrainTimeout = cmp.Or(options.DrainTimeout, 10*time.Minute)
-	return &Gateway{options: options, server: server.New(options.Logger, options.SecretsDir)}
+	return &Gateway{options: options, server: server.New(options.Logger, options.SecretsDir, options.RequestMemory)}
 }
 
 // Load makes a snapshot the live policy. Open requests keep the one that they began with, and after an error the

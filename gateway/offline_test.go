@@ -66,7 +66,7 @@ func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httpte
 	request := offlineMust(http.NewRequest(http.MethodPost, path, nil))
 	route, table := offlineMust(ingress.Match(request)), offlinePolicies()[protocol].table
 	call := offlineMust(route.Call(request.Header, []byte(body)))
-	planned := offlineMust((&plan.Planner{Table: table, Route: table.Route(call.Model), Call: call}).First())
+	planned := offlineMust((&plan.Planner{Table: table, Route: table.Route(call.Model), Call: call}).Next(func(*plan.Plan) bool { return true }))
 
 	recorder := httptest.NewRecorder()
 	answer := &relay.Relay{Caller: recorder, Envelope: route.Envelope}

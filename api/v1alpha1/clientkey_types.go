@@ -20,6 +20,12 @@ type ClientKeySpec struct {
 	// +optional
 	Models []ModelPattern `json:"models,omitempty"`
 
+	// MaxConcurrentRequests is how many requests the key may have open on each pod. Further ones get a 429.
+	// Token counts are not counted. When absent there is no cap.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MaxConcurrentRequests int32 `json:"maxConcurrentRequests,omitempty"`
+
 	// ExpiresAt is when the key stops working, such as 2027-06-30T00:00:00Z. When absent, it does not expire.
 	// +optional
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`

@@ -28,6 +28,11 @@ type ModelGatewaySpec struct {
 	// +optional
 	ClaudeProtocol Protocol `json:"claudeProtocol,omitempty"`
 
+	// StreamIdleTimeout ends a stream with an error when Bedrock has sent nothing for this long. When absent it is 10m,
+	// since hidden thinking can be silent for minutes. Calls that are not streamed have no limit.
+	// +optional
+	StreamIdleTimeout Duration `json:"streamIdleTimeout,omitempty"`
+
 	// Replicas is the number of gateway pods.
 	// +kubebuilder:default=2
 	// +kubebuilder:validation:Minimum=0
@@ -69,6 +74,7 @@ type Backend struct {
 
 // Connection is a region and the AWS identity to use there.
 // +kubebuilder:validation:XValidation:rule="!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef) || has(self.roleARN))",message="an API key is an identity of its own; remove apiKeySecretRef, or credentialsSecretRef and roleARN"
+// +kubebuilder:validation:XValidation:rule="!has(self.externalID) || has(self.roleARN)",message="externalID is for assuming a role; set roleARN too"
 type Connection struct {
 	// Region is the AWS region, such as us-east-1.
 	// +kubebuilder:validation:MaxLength=32
@@ -90,6 +96,12 @@ type Connection struct {
 	// +kubebuilder:validation:Pattern=`^arn:aws[a-z-]*:iam::[0-9]{12}:role/\S+$`
 	// +optional
 	RoleARN string `json:"roleARN,omitempty"`
+
+	// ExternalID is what the role's trust policy demands as sts:ExternalId.
+	// +kubebuilder:validation:MaxLength=1224
+	// +kubebuilder:validation:Pattern=`^[\w+=,.@:/-]{2,}$`
+	// +optional
+	ExternalID string `json:"externalID,omitempty"`
 
 	// Endpoints replace the region's public Bedrock hosts, for instance with VPC endpoints.
 	// +optional

@@ -16,11 +16,28 @@ type ModelRouteSpec struct {
 	// +listType=set
 	Models []ModelPattern `json:"models"`
 
-	// Targets are where requests go, lowest priority first.
+	// Targets are where requests go: lowest priority first, and by weight among equals. A conversation stays on one
+	// target, and moves on to the next when that is throttled, fails or cannot be reached.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
 	Targets []Target `json:"targets"`
+
+	// MaxAttempts is how many targets one request may try, each once. When absent it is 4.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=16
+	// +optional
+	MaxAttempts int32 `json:"maxAttempts,omitempty"`
+
+	// FirstContentTimeout moves a stream on to the next target if it has brought no content in this time, such as 30s.
+	// Hidden thinking can be silent for minutes. When absent, only the gateway's streamIdleTimeout applies.
+	// +optional
+	FirstContentTimeout Duration `json:"firstContentTimeout,omitempty"`
+
+	// StampClient puts the ClientKey's name in Bedrock's request metadata, as outcrop-client, so that invocation logs
+	// can attribute cost. Mantle has no such metadata.
+	// +optional
+	StampClient bool `json:"stampClient,omitempty"`
 
 	// CallerProtocols are the protocols that a caller may choose with the X-Outcrop-Protocol header, in place of the
 	// target's. While the gateway sets claudeProtocol, the header has no effect on Claude.
@@ -186,6 +203,13 @@ type Target struct {
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	Priority int32 `json:"priority,omitempty"`
+
+	// Weight is the target's share of conversations among those of its priority. When absent it is 1.
+	// With 0 the target gets no new request, not even by failover.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000
+	// +optional
+	Weight *int32 `json:"weight,omitempty"`
 }
 
 // ModelRouteStatus reports whether the route is served, and how.

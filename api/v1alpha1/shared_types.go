@@ -50,3 +50,8 @@ type SecretReference struct {
 // +kubebuilder:validation:MaxLength=2048
 // +kubebuilder:validation:XValidation:rule="self.matches('^[^*\\\\s]*[*]?$')",message="a model name has no spaces, and * may only be its last character"
 type ModelPattern string
+
+// Duration is a time above zero, such as 500ms, 30s, 10m or 1h30m.
+// +kubebuilder:validation:MaxLength=24
+// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}(ms|s|m|h))+$') && self.matches('[1-9]')",message="must be a time above zero with its unit, such as 30s or 10m"
+type Duration string

@@ -101,12 +101,13 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 	c.gateways[types.NamespacedName{Namespace: object.Namespace, Name: object.Name}] = &gateway{
 		accepted: p == nil,
 		snapshot: &Snapshot{
-			Version:        SchemaVersion,
-			Gateway:        keyOf(object),
-			AllowAnonymous: object.Spec.AllowAnonymous,
-			ClaudeProtocol: object.Spec.ClaudeProtocol,
-			Backends:       backends,
-			Stamps:         []string{verdict.Stamp},
+			Version:           SchemaVersion,
+			Gateway:           keyOf(object),
+			AllowAnonymous:    object.Spec.AllowAnonymous,
+			ClaudeProtocol:    object.Spec.ClaudeProtocol,
+			StreamIdleTimeout: object.Spec.StreamIdleTimeout,
+			Backends:          backends,
+			Stamps:            []string{verdict.Stamp},
 		},
 		profileOwners: map[string]string{},
 		modelOwners:   map[string]string{},
@@ -150,6 +151,7 @@ func (c *compiler) describeRoutes() {
 
 func (g *gateway) addKey(object *v1alpha1.ClientKey) *problem {
 	key := Key{Name: keyOf(object), SHA256: strings.ToLower(object.Spec.SHA256), Models: lowered(object.Spec.Models)}
+	key.MaxConcurrentRequests = object.Spec.MaxConcurrentRequests
 	if owner, taken := g.keyOwners[key.SHA256]; taken {
 		return problemf(ReasonConflicted, "spec.sha256",
 			"ClientKey %s has the same digest; make another key with \"outcrop key new\", or delete one of the two", owner)

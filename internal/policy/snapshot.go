@@ -30,9 +30,10 @@ type Snapshot struct {
 	// ID is a digest of the rest, set by Encode and Decode.
 	ID string `json:"-"`
 	// Gateway is the ModelGateway, as namespace/name.
-	Gateway        string            `json:"gateway"`
-	AllowAnonymous bool              `json:"allowAnonymous,omitzero"`
-	ClaudeProtocol v1alpha1.Protocol `json:"claudeProtocol,omitempty"`
+	Gateway           string            `json:"gateway"`
+	AllowAnonymous    bool              `json:"allowAnonymous,omitzero"`
+	ClaudeProtocol    v1alpha1.Protocol `json:"claudeProtocol,omitempty"`
+	StreamIdleTimeout v1alpha1.Duration `json:"streamIdleTimeout,omitempty"`
 	// Backends are keyed by name; the default one has the empty name.
 	Backends map[string]v1alpha1.Connection `json:"backends"`
 	Routes   []Route                        `json:"routes,omitempty"`
@@ -57,10 +58,11 @@ type Route struct {
 // Key is a ClientKey.
 type Key struct {
 	// Name is namespace/name.
-	Name      string                  `json:"name"`
-	SHA256    string                  `json:"sha256"`
-	Models    []v1alpha1.ModelPattern `json:"models,omitempty"`
-	ExpiresAt time.Time               `json:"expiresAt,omitzero"`
+	Name                  string                  `json:"name"`
+	SHA256                string                  `json:"sha256"`
+	Models                []v1alpha1.ModelPattern `json:"models,omitempty"`
+	ExpiresAt             time.Time               `json:"expiresAt,omitzero"`
+	MaxConcurrentRequests int32                   `json:"maxConcurrentRequests,omitzero"`
 }
 
 // Encode returns the snapshot as gzipped JSON, and sets its ID. Equal snapshots give equal bytes.

@@ -135,6 +135,12 @@ spec:
                           pattern: ^https?://[^\s?#@]+$
                           type: string
                       type: object
+                    externalID:
+                      description: ExternalID is what the role's trust policy demands
+                        as sts:ExternalId.
+                      maxLength: 1224
+                      pattern: ^[\w+=,.@:/-]{2,}$
+                      type: string
                     name:
                       description: Name is what a target's backend field refers to.
                       maxLength: 63
@@ -162,6 +168,8 @@ spec:
                       or credentialsSecretRef and roleARN
                     rule: '!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef)
                       || has(self.roleARN))'
+                  - message: externalID is for assuming a role; set roleARN too
+                    rule: '!has(self.externalID) || has(self.roleARN)'
                 maxItems: 32
                 type: array
                 x-kubernetes-list-map-keys:
@@ -211,6 +219,12 @@ spec:
                     pattern: ^https?://[^\s?#@]+$
                     type: string
                 type: object
+              externalID:
+                description: ExternalID is what the role's trust policy demands as
+                  sts:ExternalId.
+                maxLength: 1224
+                pattern: ^[\w+=,.@:/-]{2,}$
+                type: string
               nodeSelector:
                 additionalProperties:
                   type: string
@@ -305,6 +319,16 @@ spec:
                 description: ServiceAccountAnnotations go on the pods' ServiceAccount.
                   IRSA reads eks.amazonaws.com/role-arn there.
                 type: object
+              streamIdleTimeout:
+                description: |-
+                  StreamIdleTimeout ends a stream with an error when Bedrock has sent nothing for this long. When absent it is 10m,
+                  since hidden thinking can be silent for minutes. Calls that are not streamed have no limit.
+                maxLength: 24
+                type: string
+                x-kubernetes-validations:
+                - message: must be a time above zero with its unit, such as 30s or
+                    10m
+                  rule: self.matches('^([0-9]{1,5}(ms|s|m|h))+$') && self.matches('[1-9]')
               tolerations:
                 description: Tolerations let the pods run on tainted nodes.
                 items:
@@ -354,6 +378,8 @@ spec:
                 or credentialsSecretRef and roleARN
               rule: '!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef)
                 || has(self.roleARN))'
+            - message: externalID is for assuming a role; set roleARN too
+              rule: '!has(self.externalID) || has(self.roleARN)'
           status:
             default:
               observedGeneration: -1

@@ -135,6 +135,16 @@ spec:
                 format: int32
                 minimum: 1
                 type: integer
+              firstContentTimeout:
+                description: |-
+                  FirstContentTimeout moves a stream on to the next target if it has brought no content in this time, such as 30s.
+                  Hidden thinking can be silent for minutes. When absent, only the gateway's streamIdleTimeout applies.
+                maxLength: 24
+                type: string
+                x-kubernetes-validations:
+                - message: must be a time above zero with its unit, such as 30s or
+                    10m
+                  rule: self.matches('^([0-9]{1,5}(ms|s|m|h))+$') && self.matches('[1-9]')
               gatewayRef:
                 description: GatewayRef names the gateway that serves this route.
                 properties:
@@ -163,6 +173,13 @@ spec:
                 - identifier
                 - version
                 type: object
+              maxAttempts:
+                description: MaxAttempts is how many targets one request may try,
+                  each once. When absent it is 4.
+                format: int32
+                maximum: 16
+                minimum: 1
+                type: integer
               models:
                 description: |-
                   Models are the names that callers send. A trailing * makes a prefix pattern, and letter case is ignored.
@@ -195,12 +212,19 @@ spec:
                     - 1h
                     type: string
                 type: object
+              stampClient:
+                description: |-
+                  StampClient puts the ClientKey's name in Bedrock's request metadata, as outcrop-client, so that invocation logs
+                  can attribute cost. Mantle has no such metadata.
+                type: boolean
               strict:
                 description: Strict answers 400, naming the cause, wherever Outcrop
                   would drop or weaken part of a request.
                 type: boolean
               targets:
-                description: Targets are where requests go, lowest priority first.
+                description: |-
+                  Targets are where requests go: lowest priority first, and by weight among equals. A conversation stays on one
+                  target, and moves on to the next when that is throttled, fails or cannot be reached.
                 items:
                   description: Target is one model on one backend.
                   properties:
@@ -255,6 +279,14 @@ spec:
                       - Responses
                       - ChatCompletions
                       type: string
+                    weight:
+                      description: |-
+                        Weight is the target's share of conversations among those of its priority. When absent it is 1.
+                        With 0 the target gets no new request, not even by failover.
+                      format: int32
+                      maximum: 1000000
+                      minimum: 0
+                      type: integer
                   type: object
                   x-kubernetes-validations:
                   - message: an ARN takes no inferenceProfile; remove one of the two

@@ -61,6 +61,14 @@ func (b bedrock) AppendFrame(dst []byte, frame hub.Frame) []byte {
 	return eventstream.AppendEvent(dst, "chunk", `{"bytes":"`+base64.StdEncoding.EncodeToString([]byte(frame.Data))+`"}`)
 }
 
+// AppendPing has nothing for Converse, whose clients would hand an unknown event to the application.
+func (b bedrock) AppendPing(dst []byte) []byte {
+	if !b.chunked {
+		return dst
+	}
+	return b.AppendFrame(dst, ping)
+}
+
 // AppendError keeps to the exceptions that the stream's type has, since clients skip or mistype any other.
 func (b bedrock) AppendError(dst []byte, failure *hub.Error, _ string) []byte {
 	name := exceptionOf(failure)

@@ -2,6 +2,7 @@
 package envelope
 
 import (
+	"math"
 	"net/http"
 	"strconv"
 
@@ -20,21 +21,39 @@ type Envelope interface {
 	StreamType() string
 	// AppendFrame appends one event of a stream.
 	AppendFrame(dst []byte, frame hub.Frame) []byte
+	// AppendPing appends something that keeps a connection busy and that clients ignore, if there is such a thing.
+	AppendPing(dst []byte) []byte
 	// AppendError appends the event that ends a failed stream.
 	AppendError(dst []byte, failure *hub.Error, requestID string) []byte
 }
 
 // WriteError answers a request with a failure.
 func WriteError(w http.ResponseWriter, envelope Envelope, failure *hub.Error, requestID string) int {
-	if failure.RetryAfter != "" {
-		w.Header().Set("Retry-After", failure.RetryAfter)
-	}
-	if failure.Final {
-		w.Header().Set("X-Should-Retry", "false")
-	}
+	adviseRetry(w.Header(), failure)
 	status, body := envelope.Error(failure, requestID, w.Header())
 	_ = WriteJSON(w, status, body) // the request has failed already
 	return status
+}
+
+// longestWait is the largest Retry-After, in seconds, after which Claude Code still retries.
+const longestWait = 60
+
+// adviseRetry tells clients whether and when to try again. Codex retries a 429 only if it is told when.
+func adviseRetry(header http.Header, failure *hub.Error) {
+	wait := failure.RetryAfter
+	if seconds, err := strconv.ParseFloat(wait, 64); err == nil && seconds >= 0 {
+		wait = strconv.Itoa(int(math.Ceil(min(seconds, longestWait))))
+	} else if wait == "" && failure.Status == http.StatusTooManyRequests {
+		wait = "1"
+	}
+	if wait != "" {
+		header.Set("Retry-After", wait)
+	}
+	if failure.Final {
+		header.Set("X-Should-Retry", "false")
+	} else if failure.Transient() {
+		header.Set("X-Should-Retry", "true")
+	}
 }
 
 // WriteJSON answers a request with a whole body, which is JSON unless a type has been set.

@@ -28,7 +28,7 @@ func MergeBetas(field rawjson.Value, headerLines []string) (betas []string, err 
 	for _, line := range append(lines, headerLines...) {
 		for name := range strings.SplitSeq(line, ",") {
 			if name = strings.TrimSpace(name); name != "" && !slices.Contains(betas, name) {
-				betas = append(betas, name)
+				betas = append(betas, strings.Clone(name)) // it outlives the request's body
 			}
 			if len(betas) > maxBetas {
 				return nil, Invalid("anthropic_beta: more than %d betas", maxBetas)

@@ -80,6 +80,19 @@ func (e *Error) Because(cause error) *Error {
 	return e
 }
 
+// Transient reports whether another target might succeed where this one failed.
+func (e *Error) Transient() bool {
+	switch e.Status {
+	case http.StatusNotImplemented:
+		return false
+	case http.StatusBadGateway:
+		return !e.Final
+	case http.StatusRequestTimeout, http.StatusFailedDependency, http.StatusTooManyRequests:
+		return true
+	}
+	return e.Status >= http.StatusInternalServerError || e.Type == RateLimit
+}
+
 // Class names the failure for metrics and the log, from a fixed set.
 func (e *Error) Class() string {
 	switch {

@@ -10,7 +10,7 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// Call is a caller's request as it arrived. Nothing changes it.
+// Call is a caller's request as it arrived. Planning never changes it.
 type Call struct {
 	Dialect Dialect
 	// Model is the name that the caller asked for.
@@ -20,8 +20,8 @@ type Call struct {
 	Count  bool
 	Header http.Header
 	Body   rawjson.Value
-	// Secret is the client key that the caller proved itself with. It is empty for an anonymous one.
-	Secret string
+	// Client names the caller's ClientKey, and Secret is the key itself. Both are empty for an anonymous caller.
+	Client, Secret string
 	// Invoke is set on Bedrock's InvokeModel routes, where the body's format depends on the model.
 	Invoke *Invoke
 }

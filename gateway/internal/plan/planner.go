@@ -11,6 +11,7 @@ import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
@@ -35,31 +36,62 @@ type Planner struct {
 	Call  *hub.Call
 	// Lessons may be nil.
 	Lessons *learn.Store
+
+	// queue holds the targets that have not been tried. It is nil until the first plan.
+	queue []candidate
 }
 
-// First plans for the first target that can carry the call whole, or else with a downgrade. If none can, the error is
-// the first one's.
-func (p *Planner) First() (*Plan, error) {
-	var (
-		downgraded *Plan
-		first      error
-	)
-	for i := range p.Route.Spec.Targets {
-		planned, err := p.plan(&p.Route.Spec.Targets[i])
-		switch {
+// candidate is a target, and how far it has been put back.
+type candidate struct {
+	target   *v1alpha1.Target
+	standing int
+}
+
+const (
+	preferred = iota
+	downgraded
+	resting
+)
+
+// Next plans afresh for the next target that can carry the call. One that needs a downgrade waits for those that do
+// not, and one that admit turns away is the last resort. If no target is left, the error is that of the first skipped.
+func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
+	if p.queue == nil {
+		for _, target := range order(p.Route.Spec.Targets, p.Call) {
+			p.queue = append(p.queue, candidate{target, preferred})
+		}
+	}
+	var first error
+	for len(p.queue) > 0 {
+		next := p.queue[0]
+		p.queue = p.queue[1:]
+		switch planned, err := p.plan(next.target); {
 		case err != nil:
 			first = cmp.Or(first, err)
-		case planned.Downgraded:
-			downgraded = cmp.Or(downgraded, planned)
+		case p.More() && next.standing < downgraded && planned.Downgraded:
+			p.putBack(next.target, downgraded)
+		case p.More() && next.standing < resting && !admit(planned):
+			p.putBack(next.target, resting)
 		default:
 			return planned, nil
 		}
 	}
-	if downgraded != nil {
-		return downgraded, nil
+	if first == nil {
+		first = hub.Errorf(http.StatusServiceUnavailable, "Every target of ModelRoute %s has weight 0.", p.Route.Name)
 	}
 	return nil, first
 }
+
+func (p *Planner) putBack(target *v1alpha1.Target, standing int) {
+	p.queue = append(p.queue, candidate{target, standing})
+	slices.SortStableFunc(p.queue, func(a, b candidate) int { return a.standing - b.standing })
+}
+
+// More reports whether some target has not been tried.
+func (p *Planner) More() bool { return len(p.queue) > 0 }
+
+// Release lets go of the call's body, after which nothing more can be planned.
+func (p *Planner) Release() { p.Call.Body, p.Call.Invoke = rawjson.Value{}, nil }
 
 func (p *Planner) plan(target *v1alpha1.Target) (*Plan, error) {
 	wished, err := wishedProtocol(p.Call.Header)

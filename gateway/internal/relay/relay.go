@@ -6,16 +6,23 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 )
 
+// A caller that takes nothing for writePatience is cut off. A whole reply gets a second more for each slowestRead bytes.
+const (
+	writePatience = time.Minute
+	slowestRead   = 32 << 10
+)
+
 // ErrCallerGone reports that the caller hung up.
 var ErrCallerGone = &hub.Error{Status: hub.StatusCallerGone, Type: hub.InvalidRequest, Message: "The caller closed the connection."}
 
-// Relay answers one caller.
+// Relay answers one caller, from however many attempts. Read its results only between attempts.
 type Relay struct {
 	Caller   http.ResponseWriter
 	Envelope envelope.Envelope
@@ -24,14 +31,33 @@ type Relay struct {
 
 	// Status is what the caller was sent, and zero until then.
 	Status int
-	Usage  hub.Usage
+	// Committed is set once the caller has part of an upstream's reply, so that no other can take its place.
+	// Pings send the status, but do not commit.
+	Committed bool
+	Usage     hub.Usage
 	// FirstContent is when a stream's content began.
 	FirstContent time.Time
+
+	// mu is held to touch the caller or the results while a stream's watchdog runs.
+	mu sync.Mutex
+	// silentSince is when the caller of a stream last got a byte.
+	silentSince time.Time
+}
+
+// Answered takes Bedrock's id for the request.
+func (r *Relay) Answered(requestID string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if requestID != "" {
+		r.RequestID = requestID
+	}
 }
 
 // JSON sends a successful reply.
 func (r *Relay) JSON(body []byte) error {
 	r.begin(http.StatusOK)
+	r.Committed = true
+	r.allow(writePatience + time.Duration(len(body)/slowestRead)*time.Second)
 	if envelope.WriteJSON(r.Caller, http.StatusOK, body) != nil {
 		return ErrCallerGone
 	}
@@ -42,9 +68,11 @@ func (r *Relay) JSON(body []byte) error {
 func (r *Relay) Fail(failure *hub.Error) {
 	switch {
 	case r.Status == 0:
+		r.allow(writePatience)
 		r.begin(failure.Status)
 		r.Status = envelope.WriteError(r.Caller, r.Envelope, failure, r.RequestID)
 	case failure != ErrCallerGone:
+		r.allow(writePatience)
 		_ = r.write(r.Envelope.AppendError(nil, failure, r.RequestID)) // nothing more can be done for this caller
 	}
 }
@@ -52,6 +80,28 @@ func (r *Relay) Fail(failure *hub.Error) {
 func (r *Relay) begin(status int) {
 	r.Status = status
 	r.Caller.Header().Set(r.Envelope.RequestIDHeader(), r.RequestID)
+}
+
+func (r *Relay) allow(writing time.Duration) {
+	_ = http.NewResponseController(r.Caller).SetWriteDeadline(time.Now().Add(writing)) // fails only as the next write will
+}
+
+// write sends part of a stream.
+func (r *Relay) write(frames []byte) error {
+	if r.Status == 0 {
+		r.begin(http.StatusOK)
+		r.Caller.Header().Set("Content-Type", r.Envelope.StreamType())
+		r.Caller.Header().Set("Cache-Control", "no-cache")
+		r.Caller.Header().Set("X-Accel-Buffering", "no") // or an nginx ingress holds the events back
+	}
+	_, err := r.Caller.Write(frames)
+	if err == nil {
+		err = http.NewResponseController(r.Caller).Flush()
+	}
+	if r.silentSince = time.Now(); err != nil {
+		return ErrCallerGone
+	}
+	return nil
 }
 
 // copyBedrockHeaders passes on what Bedrock says of a reply: token counts, latency, tier.

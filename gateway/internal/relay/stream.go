@@ -12,15 +12,66 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 )
 
-// Stream relays frames as they arrive.
-func (r *Relay) Stream(ctx context.Context, response *http.Response, p *plan.Plan) error {
-	var (
-		progress hub.Progress
-		out      []byte
-	)
-	emit := func(frame hub.Frame) { out = r.Envelope.AppendFrame(out, frame) }
+// maxHeld bounds the opening events that are held back, and the buffer that a stream keeps between writes.
+const maxHeld = 256 << 10
+
+// Terms are those of one attempt at a stream.
+type Terms struct {
+	// Idle is how long the upstream may be silent.
+	Idle time.Duration
+	// Replaceable is set if another target could take over. FirstContent, if set, then limits the wait for content.
+	Replaceable  bool
+	FirstContent time.Duration
+	// Committing is called when the attempt can no longer be replaced.
+	Committing func()
+}
+
+// Stream is one attempt at a streamed reply. It holds the opening events back until content follows, so that a
+// failure before then can go to another target, or reach the caller as a status.
+type Stream struct {
+	*Relay
+	terms Terms
+	plan  *plan.Plan
+	abort context.CancelCauseFunc
+	timer *time.Timer
+
+	// out is what has not been written yet.
+	out                      []byte
+	started, heard, heldFrom time.Time
+	closed                   bool
+}
+
+// Open starts an attempt, before its request is sent. The context ends if the upstream stalls. Close must follow.
+func (r *Relay) Open(ctx context.Context, p *plan.Plan, terms Terms) (context.Context, *Stream) {
+	now := time.Now()
+	s := &Stream{Relay: r, terms: terms, plan: p, started: now, heard: now}
+	ctx, s.abort = context.WithCancelCause(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.silentSince.IsZero() {
+		r.silentSince = now
+	}
+	r.allow(writePatience)
+	s.timer = time.AfterFunc(s.nextCheck(now), s.check)
+	return ctx, s
+}
+
+// Close stops the watchdog.
+func (s *Stream) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.timer.Stop()
+	s.abort(nil)
+}
+
+// Copy relays frames as they arrive.
+func (s *Stream) Copy(ctx context.Context, response *http.Response) error {
+	var progress hub.Progress
+	p := s.plan
+	emit := func(frame hub.Frame) { s.out = s.Envelope.AppendFrame(s.out, frame) }
 	pass := func(frame hub.Frame) error { emit(frame); return nil }
-	if copyBedrockHeaders(r.Caller.Header(), response.Header); p.Translation != nil {
+	if p.Translation != nil {
 		copyBedrockHeaders(p.Translation.Header, response.Header)
 		pass = p.Translation.Frames(emit)
 	}
@@ -37,16 +88,13 @@ func (r *Relay) Stream(ctx context.Context, response *http.Response, p *plan.Pla
 		progress.Done = progress.Done && err == nil
 		return err
 	}
-	for stream := upstream.NewStream(response); ; out = out[:0] {
-		err := stream.Read(each)
-		r.Usage = progress.Usage
-		if progress.Content && r.FirstContent.IsZero() {
-			r.FirstContent = time.Now()
-		}
-		if len(out) > 0 && r.write(out) != nil {
-			return ErrCallerGone
-		}
-		switch {
+	s.mu.Lock()
+	copyBedrockHeaders(s.Caller.Header(), response.Header)
+	s.mu.Unlock()
+
+	for frames := upstream.NewStream(response); ; {
+		frames.Wait()
+		switch err := s.step(frames, each, &progress); {
 		// A model's own format has no success marker that the gateway knows, so a clean end must do.
 		case err != nil && progress.Done, p.Dialect == nil && progress.Content && errors.Is(err, io.EOF):
 			return nil
@@ -56,15 +104,38 @@ func (r *Relay) Stream(ctx context.Context, response *http.Response, p *plan.Pla
 	}
 }
 
-func (r *Relay) write(frames []byte) error {
-	if r.Status == 0 {
-		r.begin(http.StatusOK)
-		r.Caller.Header().Set("Content-Type", r.Envelope.StreamType())
-		r.Caller.Header().Set("Cache-Control", "no-cache")
-		r.Caller.Header().Set("X-Accel-Buffering", "no") // or an nginx ingress holds the events back
+// step relays what one read delivered, in one write.
+func (s *Stream) step(frames *upstream.Stream, each func(hub.Frame) error, progress *hub.Progress) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := frames.Each(each)
+	s.Usage = progress.Usage
+	if progress.Content && s.FirstContent.IsZero() {
+		s.FirstContent = time.Now()
 	}
-	if _, err := r.Caller.Write(frames); err != nil {
-		return err
+	switch {
+	case len(s.out) == 0:
+	case s.Committed || progress.Content || len(s.out) > maxHeld:
+		if gone := s.flush(); gone != nil {
+			progress.Done = false
+			return gone
+		}
+	case s.heldFrom.IsZero():
+		s.heldFrom = time.Now()
+		s.timer.Reset(s.nextCheck(s.heldFrom))
 	}
-	return http.NewResponseController(r.Caller).Flush()
+	s.heard = time.Now() // after the write, since a slow caller is not the upstream's silence
+	return err
+}
+
+func (s *Stream) flush() error {
+	if !s.Committed {
+		s.Committed = true
+		s.terms.Committing()
+	}
+	err := s.write(s.out)
+	if s.out = s.out[:0]; cap(s.out) > maxHeld {
+		s.out = nil
+	}
+	return err
 }

@@ -1,9 +1,18 @@
 package rules
 
-import "github.com/outcrop-dev/outcrop/gateway/internal/hub"
+import (
+	"cmp"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
 
 // ApplyOptions applies the rules that need no body, and so also hold for one in a model's own format.
 func ApplyOptions(r *hub.Request) error {
+	if err := stampClient(r); err != nil {
+		return err
+	}
 	options, required := &r.Options, r.To.Route.Spec.Guardrail
 	switch {
 	case required == nil || r.Call.Count:
@@ -16,3 +25,27 @@ func ApplyOptions(r *hub.Request) error {
 	}
 	return nil
 }
+
+// clientStamp is the key of the request metadata that names the caller.
+const clientStamp = "outcrop-client"
+
+// stampClient replaces any stamp of the caller's own, so that nobody can pass cost on to another.
+func stampClient(r *hub.Request) error {
+	switch {
+	case !r.To.Route.Spec.StampClient || r.Call.Count:
+		return nil
+	case r.To.Endpoint == v1alpha1.EndpointMantle:
+		r.Changes.Add(hub.RuleSkipped, "request_metadata", routeCause(r))
+		return nil
+	}
+	metadata, err := j.ParseString(cmp.Or(r.Options.Metadata, "{}"))
+	if err != nil || metadata.Kind() != j.KindObject {
+		return hub.Invalid("requestMetadata: must be a JSON object")
+	}
+	name := cmp.Or(r.Call.Client, "anonymous")
+	r.Options.Metadata = metadata.Set(clientStamp, j.String(name[:min(len(name), maxMetadataValue)])).String()
+	r.Changes.Add(hub.RuleAdded, "request_metadata", routeCause(r))
+	return nil
+}
+
+const maxMetadataValue = 256

@@ -2,7 +2,6 @@ package server
 
 import (
 	"errors"
-	"io"
 	"net/http"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -44,24 +43,10 @@ func (x *exchange) attemptAndLearn(first *plan.Plan) error {
 // lessonIn reads a failure that the caller has seen nothing of.
 func (x *exchange) lessonIn(p *plan.Plan, err error) *learn.Lesson {
 	failure, failed := errors.AsType[*hub.Error](err)
-	if !failed || failure.Status != http.StatusBadRequest || x.relay.Status != 0 || x.planner.Call.Count {
+	if !failed || failure.Status != http.StatusBadRequest || x.relay.Committed || x.planner.Call.Count {
 		return nil
 	}
 	return learn.Propose(p.To, p.Betas, failure.Message)
-}
-
-// releasing is a reply's body. It lets go of the caller's request once no retry can follow, since a stream may last
-// for minutes.
-type releasing struct {
-	io.ReadCloser
-	x *exchange
-}
-
-func (r releasing) Read(p []byte) (int, error) {
-	if r.x.relay.Status != 0 {
-		r.x.planner = nil
-	}
-	return r.ReadCloser.Read(p)
 }
 
 // openLessons are those that the served policy does not state yet.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
@@ -17,6 +18,8 @@ type Server struct {
 	log       *slog.Logger
 	telemetry *telemetry.Telemetry
 	lessons   learn.Store
+	memory    admission.Memory
+	clients   admission.Clients
 
 	// loading admits one policy at a time to the pool.
 	loading sync.Mutex
@@ -29,8 +32,9 @@ type Server struct {
 }
 
 // New makes a server that is not ready until its first policy loads.
-func New(log *slog.Logger, secretsDir string) *Server {
+func New(log *slog.Logger, secretsDir string, requestMemory int64) *Server {
 	s := &Server{log: log, telemetry: telemetry.New(log), pool: upstream.NewPool(secretsDir)}
+	s.memory.Limit = requestMemory
 	s.telemetry.WatchLessons(s.openLessons)
 	return s
 }

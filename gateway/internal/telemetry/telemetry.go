@@ -26,6 +26,14 @@ type Record struct {
 	FirstContent          time.Time
 	// Failure can be set beside a status of 200, when a stream broke.
 	Failure *hub.Error
+	// Failovers are the attempts before the last.
+	Failovers []Failover
+}
+
+// Failover is an attempt after which the request moved on to another target.
+type Failover struct {
+	Target, RequestID string
+	Failure           *hub.Error
 }
 
 // Telemetry takes the records of one gateway.

@@ -19,7 +19,8 @@ import (
 
 // Backend is a region of Bedrock and an identity to use there.
 type Backend struct {
-	region    string
+	who       identity
+	breakers  *breakers
 	endpoints Endpoints
 	// apiKey is set if the credentials' session token is a Bedrock API key, to send in place of a signature.
 	apiKey      bool
@@ -38,11 +39,12 @@ type Pool struct {
 	transport  *http.Transport
 	identities map[identity]aws.CredentialsProvider
 	backends   Backends
+	breakers   *breakers
 }
 
 // NewPool makes a pool that finds Secrets in folders of their names under secretsDir.
 func NewPool(secretsDir string) *Pool {
-	return &Pool{secretsDir: secretsDir, transport: &http.Transport{
+	return &Pool{secretsDir: secretsDir, breakers: newBreakers(), transport: &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second, KeepAlive: 30 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
@@ -97,7 +99,7 @@ func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Con
 		}
 		identities[who] = credentials
 		backend := &Backend{
-			region: connection.Region, endpoints: endpoints, apiKey: who.apiKey && p.secretsDir != "",
+			who: who, breakers: p.breakers, endpoints: endpoints, apiKey: who.apiKey && p.secretsDir != "",
 			credentials: credentials, signer: v4.NewSigner(), transport: p.transport,
 			checkSecret: func(ctx context.Context) error { return who.checkSecret(ctx, p.secretsDir) },
 		}

@@ -27,13 +27,13 @@ const (
 
 // identity is what decides a backend's credentials. The region picks the STS endpoint.
 type identity struct {
-	region, secret, roleARN string
+	region, secret, roleARN, externalID string
 	// apiKey says what the Secret holds.
 	apiKey bool
 }
 
 func identityOf(connection v1alpha1.Connection) identity {
-	who := identity{region: connection.Region, roleARN: connection.RoleARN}
+	who := identity{region: connection.Region, roleARN: connection.RoleARN, externalID: connection.ExternalID}
 	if connection.CredentialsSecretRef != nil {
 		who.secret = connection.CredentialsSecretRef.Name
 	}
@@ -59,6 +59,9 @@ func (who identity) credentials(ctx context.Context, secretsDir string) (aws.Cre
 	}
 	role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(settings), who.roleARN, func(o *stscreds.AssumeRoleOptions) {
 		o.RoleSessionName, o.Duration = "outcrop", time.Hour
+		if who.externalID != "" {
+			o.ExternalID = &who.externalID
+		}
 	})
 	return aws.NewCredentialsCache(role, early), nil
 }

@@ -1,13 +1,15 @@
 package upstream
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -15,28 +17,34 @@ import (
 )
 
 // Send signs and sends a plan, once. It follows no redirect, since that would hand prompts to another host.
-func (b *Backend) Send(ctx context.Context, p *plan.Plan) (*http.Response, error) {
+// Release lets go of the body, which net/http would keep for as long as the response is open.
+func (b *Backend) Send(ctx context.Context, p *plan.Plan) (_ *http.Response, release func(), _ error) {
 	url, err := b.endpoints.URL(p)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(p.Body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, nil)
 	if err != nil {
-		return nil, fmt.Errorf("build the upstream request: %w", err)
+		return nil, nil, fmt.Errorf("build the upstream request: %w", err)
 	}
+	release = attach(request, p.Body)
 	request.Header = p.Header.Clone()
 
 	if err := b.authorize(request, p); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	response, err := b.transport.RoundTrip(request)
 	if err != nil {
-		return nil, &hub.Error{
+		return nil, nil, &hub.Error{
 			Status: http.StatusServiceUnavailable, Type: hub.Internal, Detail: err.Error(),
-			Message: fmt.Sprintf("The gateway could not reach Bedrock in %s; its log has the cause.", b.region),
+			Message: fmt.Sprintf("The gateway could not reach Bedrock in %s; its log has the cause.", b.who.region),
 		}
 	}
-	return response, nil
+	// Credentials can be revoked, or expire early. The next request then gets new ones.
+	if cache, cached := b.credentials.(*aws.CredentialsCache); cached && strings.HasPrefix(response.Header.Get("X-Amzn-Errortype"), "ExpiredToken") {
+		cache.Invalidate()
+	}
+	return response, release, nil
 }
 
 func (b *Backend) authorize(request *http.Request, p *plan.Plan) error {
@@ -54,7 +62,7 @@ func (b *Backend) authorize(request *http.Request, p *plan.Plan) error {
 		service = "bedrock-mantle"
 	}
 	sum := sha256.Sum256(p.Body)
-	return b.signer.SignHTTP(request.Context(), credentials, request, hex.EncodeToString(sum[:]), service, b.region, time.Now())
+	return b.signer.SignHTTP(request.Context(), credentials, request, hex.EncodeToString(sum[:]), service, b.who.region, time.Now())
 }
 
 // RequestID is Bedrock's id for the request that a response answers.

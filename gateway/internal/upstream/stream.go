@@ -29,6 +29,8 @@ type Stream struct {
 	next func([]byte) (hub.Frame, int, error)
 	// pending is what has been read of frames that are not yet whole.
 	pending []byte
+	// readErr ended the last read.
+	readErr error
 }
 
 // NewStream starts reading a successful response.
@@ -40,14 +42,20 @@ func NewStream(response *http.Response) *Stream {
 	return s
 }
 
-// Read waits for bytes once, and passes on every frame that they complete, so that a burst costs one write to the
-// caller and no frame waits for a later one. At a clean end it returns io.EOF.
-func (s *Stream) Read(each func(hub.Frame) error) error {
+// Wait waits for bytes once.
+func (s *Stream) Wait() {
 	if len(s.pending) == cap(s.pending) {
 		s.pending = append(make([]byte, 0, 2*cap(s.pending)), s.pending...)
 	}
-	n, readErr := s.body.Read(s.pending[len(s.pending):cap(s.pending)])
-	data := s.pending[:len(s.pending)+n]
+	var n int
+	n, s.readErr = s.body.Read(s.pending[len(s.pending):cap(s.pending)])
+	s.pending = s.pending[:len(s.pending)+n]
+}
+
+// Each passes on every frame that is whole, so that a burst costs one write to the caller and no frame waits for a
+// later one. At a clean end it returns io.EOF.
+func (s *Stream) Each(each func(hub.Frame) error) error {
+	data := s.pending
 	rest := data
 	for {
 		frame, size, err := s.next(rest)
@@ -64,16 +72,15 @@ func (s *Stream) Read(each func(hub.Frame) error) error {
 	}
 	switch {
 	case len(rest) == len(data):
-		s.pending = data
 	case cap(data) > readSize && len(rest) < readSize:
 		s.pending = append(make([]byte, 0, readSize), rest...)
 	default:
 		s.pending = append(data[:0], rest...)
 	}
-	if errors.Is(readErr, io.EOF) && len(rest) > 0 {
+	if errors.Is(s.readErr, io.EOF) && len(rest) > 0 {
 		return io.ErrUnexpectedEOF
 	}
-	return readErr
+	return s.readErr
 }
 
 // nextEvent names an event by its type if it has no name, as Mantle's Responses events have none.

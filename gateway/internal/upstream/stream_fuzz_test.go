@@ -23,7 +23,8 @@ func FuzzStream(f *testing.F) {
 	f.Add("metadata", `{}`, uint16(8100), []byte{0, 0, 0})
 	read := func(body io.Reader) (frames []hub.Frame, err error) {
 		for stream := upstream.NewStream(&http.Response{Body: io.NopCloser(body)}); err == nil; {
-			err = stream.Read(func(frame hub.Frame) error { frames = append(frames, frame); return nil })
+			stream.Wait()
+			err = stream.Each(func(frame hub.Frame) error { frames = append(frames, frame); return nil })
 		}
 		return frames, err
 	}

@@ -78,6 +78,13 @@ spec:
                 required:
                 - name
                 type: object
+              maxConcurrentRequests:
+                description: |-
+                  MaxConcurrentRequests is how many requests the key may have open on each pod. Further ones get a 429.
+                  Token counts are not counted. When absent there is no cap.
+                format: int32
+                minimum: 1
+                type: integer
               models:
                 description: |-
                   Models are the names, as callers send them, that the key may use. A trailing * makes a prefix pattern.

@@ -9,7 +9,7 @@ import (
 // WatchFrame looks inside only the last frame, which holds the usage.
 func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	switch frame.Name {
-	case "messageStart":
+	case "messageStart", "contentBlockStart":
 	case "messageStop":
 		progress.Content, progress.Stopped = true, true
 	case "metadata":

@@ -9,7 +9,7 @@ import (
 // WatchFrame looks inside only the few frames that are not content.
 func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	switch frame.Name {
-	case "ping":
+	case "ping", "content_block_start":
 	case "message_start":
 		progress.Usage = progress.Usage.Updated(gjson.Get(frame.Data, "message.usage"))
 	case "message_delta":

@@ -1,4 +1,4 @@
-package server
+package ingress
 
 import (
 	"net/http"
@@ -9,9 +9,9 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// authenticate returns the caller's key and its secret. The key is nil for an anonymous caller. Clients may fill both headers, and
+// Authenticate returns the caller's key and its secret. The key is nil for an anonymous caller. Clients may fill both headers, and
 // most insist on sending some key even where none is needed. An AWS SDK that can only sign sends its key as the session token.
-func authenticate(table *policy.Table, header http.Header) (*policy.Key, string, error) {
+func Authenticate(table *policy.Table, header http.Header) (*policy.Key, string, error) {
 	var bearer string
 	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		bearer = strings.TrimSpace(token)

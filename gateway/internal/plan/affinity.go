@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// order puts a route's targets in the order to try them for one conversation, and leaves out drained ones.
+// Within a priority it is weighted rendezvous hashing: every pod gets the same order with no shared state, and a
+// change of weight moves only the conversations that it must.
+func order(targets []v1alpha1.Target, call *hub.Call) []*v1alpha1.Target {
+	if len(targets) == 1 && weightOf(&targets[0]) > 0 {
+		return []*v1alpha1.Target{&targets[0]}
+	}
+	var (
+		ordered      []*v1alpha1.Target
+		scores       = map[*v1alpha1.Target]float64{}
+		namesakes    = map[string]int{}
+		conversation = conversationOf(call)
+	)
+	for i := range targets {
+		// The protocol is no part of the name, so that switching it moves no conversation.
+		target := &targets[i]
+		name := target.InferenceProfile + " " + target.Model + " " + target.Backend
+		if namesakes[name]++; weightOf(target) > 0 {
+			sum := sha256.Sum256(fmt.Append(nil, conversation, " ", name, " ", namesakes[name]))
+			uniform := (float64(binary.BigEndian.Uint64(sum[:])>>12) + 0.5) / (1 << 52)
+			ordered, scores[target] = append(ordered, target), -math.Log(uniform)/weightOf(target)
+		}
+	}
+	slices.SortFunc(ordered, func(a, b *v1alpha1.Target) int {
+		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(scores[a], scores[b]))
+	})
+	return ordered
+}
+
+func weightOf(target *v1alpha1.Target) float64 {
+	if target.Weight == nil {
+		return 1
+	}
+	return float64(*target.Weight)
+}
+
+// conversationOf is a digest of what stays the same from turn to turn.
+func conversationOf(call *hub.Call) string {
+	header, body, hash := call.Header, call.Body, sha256.New()
+	id := cmp.Or(header.Get("X-Claude-Code-Session-Id"), header.Get("Session-Id"), header.Get("Session_id"), header.Get("Thread-Id"),
+		body.Get("metadata", "user_id").Text(), body.Get("prompt_cache_key").Text())
+	turns := body.Get("messages").Or(body.Get("input"))
+	switch first := slices.IndexFunc(turns.List(), func(turn j.Value) bool { return hub.Role(turn) == "user" }); {
+	case id != "":
+		hash.Write([]byte(id))
+	case first >= 0:
+		writeText(hash, turns.At(first).Get("content"))
+	case turns.Kind() == j.KindString:
+		writeText(hash, turns)
+	case call.Invoke != nil:
+		hash.Write(call.Invoke.Raw)
+	}
+	return string(hash.Sum(nil))
+}
+
+// writeText takes only the text, since clients move cache markers and switch between a string and a list.
+func writeText(w io.Writer, content j.Value) {
+	fmt.Fprint(w, content.Text())
+	for _, block := range content.Items() {
+		fmt.Fprint(w, block.Get("text").Text())
+	}
+}

@@ -1,0 +1,56 @@
+package upstream
+
+import (
+	"errors"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/sony/gobreaker/v2"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+)
+
+// A target rests after failuresToRest failures in a row. One request then tries it again after each restTime.
+const (
+	failuresToRest = 5
+	restTime       = 10 * time.Second
+	// maxBreakers is a bound, since behind a pattern callers choose the model.
+	maxBreakers = 4096
+)
+
+// breakerKey holds the backend's settings and not its name, so that correcting them ends a rest.
+type breakerKey struct {
+	who             identity
+	endpoints       Endpoints
+	model, protocol string
+}
+
+type breakers = lru.Cache[breakerKey, *gobreaker.TwoStepCircuitBreaker[struct{}]]
+
+func newBreakers() *breakers {
+	cache, _ := lru.New[breakerKey, *gobreaker.TwoStepCircuitBreaker[struct{}]](maxBreakers) // the size is valid
+	return cache
+}
+
+// Admit reports whether a plan's target is not resting. If so, done must be told once how the attempt went.
+func (b *Backend) Admit(p *plan.Plan) (done func(error), admitted bool) {
+	key := breakerKey{b.who, b.endpoints, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint)}
+	breaker, found := b.breakers.Get(key)
+	if !found {
+		breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
+			Timeout:     restTime,
+			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToRest },
+			// A caller's own mistake, or its hanging up, says nothing of the target.
+			IsExcluded: func(err error) bool {
+				failure, ours := errors.AsType[*hub.Error](err)
+				return err != nil && (!ours || !failure.Transient())
+			},
+		})
+		if first, raced, _ := b.breakers.PeekOrAdd(key, breaker); raced {
+			breaker = first
+		}
+	}
+	done, err := breaker.Allow()
+	return done, err == nil
+}
