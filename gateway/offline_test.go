@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -72,7 +73,11 @@ func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httpte
 	answer := &relay.Relay{Caller: recorder, Envelope: route.Envelope}
 	carry := answer.Unary
 	if stream {
-		carry = answer.Stream
+		carry = func(ctx context.Context, response *http.Response, p *plan.Plan) error {
+			ctx, attempt := answer.Open(ctx, p, relay.Terms{Idle: time.Hour, Committing: func() {}})
+			defer attempt.Close()
+			return attempt.Copy(ctx, response)
+		}
 	}
 	response := &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(upstream)}
 	if stream && offlineMantle[protocol] != "" {
