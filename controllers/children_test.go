@@ -62,7 +62,7 @@ var _ = Describe("A ModelGateway", func() {
 		Expect(container).To(And(HaveField("Image", image), HaveField("ImagePullPolicy", corev1.PullNever)))
 		Expect(container.Args).To(Equal([]string{"serve", "--snapshot-configmap", namespace + "/main-gateway",
 			"--snapshot-file", "/etc/outcrop/policy/snapshot.json.gz", "--secrets-dir", "/etc/outcrop/secrets",
-			"--listen", ":8080", "--admin-listen", ":9090"}))
+			"--listen", ":8080", "--admin-listen", ":9090", "--drain-timeout", "10m0s", "--memory-limit", "512Mi"}))
 		Expect(container.SecurityContext.ReadOnlyRootFilesystem).To(HaveValue(BeTrue()))
 		Expect(container.ReadinessProbe.HTTPGet).To(And(HaveField("Path", "/readyz"), HaveField("Port.StrVal", "admin")))
 		Expect(container.LivenessProbe.HTTPGet).To(And(HaveField("Path", "/healthz"), HaveField("Port.StrVal", "admin")))

@@ -64,7 +64,7 @@ func (w *statusWriter) Reconcile(ctx context.Context, ref policy.Ref) (reconcile
 	j.writeConditions(k.statusOf(updated))
 	switch object := updated.(type) {
 	case *v1alpha1.ModelGateway:
-		object.Status.URL = workload.URL(client.ObjectKeyFromObject(object))
+		object.Status.URL = workload.URL(object)
 		object.Status.Snapshot = cmp.Or(j.snapshot, object.Status.Snapshot)
 		object.Status.Replicas, object.Status.ReadyReplicas = j.replicas, j.readyReplicas
 		object.Status.Learned = slices.Clone(j.learned)

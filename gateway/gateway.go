@@ -4,6 +4,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
@@ -26,6 +27,8 @@ type Options struct {
 	// RequestMemory bounds the bytes that open requests hold between them. Past it, new ones get a retryable 503.
 	// Zero means no bound.
 	RequestMemory int64
+	// Certificate, if set, makes the traffic listener speak TLS. It is asked at each handshake.
+	Certificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)
 	// ShutdownDelay is how long new requests are still taken after readiness fails, while load balancers catch up.
 	ShutdownDelay time.Duration
 	// DrainTimeout is how long open requests then get to finish. The default is 10 minutes.
@@ -59,15 +62,11 @@ func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error 
 	defer g.server.Close()
 	requests, interrupt := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer interrupt(nil)
-	trafficServer, adminServer := g.httpServer(g.server), g.httpServer(g.server.Admin())
-	// The AWS SDK for JavaScript speaks only HTTP/2, with prior knowledge.
-	trafficServer.Protocols = new(http.Protocols)
-	trafficServer.Protocols.SetHTTP1(true)
-	trafficServer.Protocols.SetUnencryptedHTTP2(true)
+	trafficServer, adminServer := g.httpServer(closingAfter(ctx.Done(), g.server)), g.httpServer(g.server.Admin())
 	trafficServer.BaseContext = func(net.Listener) context.Context { return requests }
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return ignoreClosed(trafficServer.Serve(traffic)) })
+	group.Go(func() error { return ignoreClosed(g.serveTraffic(trafficServer, traffic)) })
 	group.Go(func() error { return ignoreClosed(adminServer.Serve(admin)) })
 	group.Go(func() error {
 		<-ctx.Done()
@@ -84,6 +83,44 @@ func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error 
 		return errors.Join(trafficServer.Close(), adminServer.Close())
 	})
 	return group.Wait()
+}
+
+// closingAfter has callers reconnect, and so reach another pod, once stopping is closed. Closing a busy caller's
+// connection between two requests would race with the second.
+func closingAfter(stopping <-chan struct{}, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-stopping:
+			w.Header().Set("Connection", "close") // a GOAWAY in HTTP/2
+		default:
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (g *Gateway) serveTraffic(s *http.Server, listener net.Listener) error {
+	s.HTTP2 = &http.HTTP2Config{
+		MaxConcurrentStreams: 250,
+		MaxReadFrameSize:     16 << 10,
+		// Bytes that no handler has read yet are outside RequestMemory. One request gets only a part of its
+		// connection's window, so that it cannot stall the others.
+		MaxReceiveBufferPerConnection: 1 << 20,
+		MaxReceiveBufferPerStream:     256 << 10,
+		// A peer that is gone, or reads nothing, would hold all of its streams.
+		SendPingTimeout:  time.Minute,
+		PingTimeout:      time.Minute,
+		WriteByteTimeout: time.Minute,
+	}
+	s.Protocols = new(http.Protocols)
+	s.Protocols.SetHTTP1(true)
+	if g.options.Certificate == nil {
+		// The AWS SDK for JavaScript speaks only HTTP/2, with prior knowledge.
+		s.Protocols.SetUnencryptedHTTP2(true)
+		return s.Serve(listener)
+	}
+	s.Protocols.SetHTTP2(true)
+	s.TLSConfig = &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: g.options.Certificate}
+	return s.ServeTLS(listener, "", "")
 }
 
 func (g *Gateway) httpServer(handler http.Handler) *http.Server {

@@ -33,6 +33,19 @@ type ModelGatewaySpec struct {
 	// +optional
 	StreamIdleTimeout Duration `json:"streamIdleTimeout,omitempty"`
 
+	// DrainTimeout is how long a stopping pod lets open requests finish, before it ends them with an error. The pods'
+	// grace period follows from it. When absent it is 10m.
+	// +optional
+	DrainTimeout Duration `json:"drainTimeout,omitempty"`
+
+	// TLS makes port 8080 speak HTTPS only. The admin port stays plain.
+	// +optional
+	TLS *ListenerTLS `json:"tls,omitempty"`
+
+	// Tracing sends OpenTelemetry traces, which hold no prompts, replies or credentials. When absent there are none.
+	// +optional
+	Tracing *Tracing `json:"tracing,omitempty"`
+
 	// Replicas is the number of gateway pods.
 	// +kubebuilder:default=2
 	// +kubebuilder:validation:Minimum=0
@@ -40,6 +53,7 @@ type ModelGatewaySpec struct {
 	Replicas *int32 `json:"replicas,omitempty"`
 
 	// Resources of the gateway container. When absent it requests 100m of CPU and 256Mi, and is limited to 512Mi.
+	// The memory limit also bounds the requests that a pod takes at once.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 
@@ -60,6 +74,27 @@ type ModelGatewaySpec struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	PriorityClassName string `json:"priorityClassName,omitempty"`
+}
+
+// ListenerTLS is the certificate that clients see.
+type ListenerTLS struct {
+	// SecretRef names a kubernetes.io/tls Secret. Pods take up a renewed certificate with no restart.
+	SecretRef SecretReference `json:"secretRef"`
+}
+
+// Tracing says where traces go.
+type Tracing struct {
+	// Endpoint is the base URL of an OTLP/HTTP collector, such as http://collector.monitoring:4318.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^\\s?#@$/][^\\s?#@$]*$')",message="must be an http or https URL with no credentials or query, such as http://collector.monitoring:4318"
+	Endpoint string `json:"endpoint"`
+
+	// SamplePercent is the share of requests to trace. A caller's traceparent header overrules it.
+	// When absent it is 100.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	SamplePercent *int32 `json:"samplePercent,omitempty"`
 }
 
 // Backend is a named way to reach Bedrock.

@@ -25,7 +25,8 @@ type serveOptions struct {
 	files                   feed.Files
 	configMap, snapshotFile string
 	listen, adminListen     string
-	secretsDir              string
+	secretsDir, memoryLimit string
+	certFile, keyFile       string
 	drainTimeout            time.Duration
 }
 
@@ -59,8 +60,12 @@ AWS credentials come from the default chain. SIGTERM or Ctrl-C lets open request
 	flags.StringVar(&o.adminListen, "admin-listen", "127.0.0.1:9090", "address for /healthz, /readyz, /metrics and /policy")
 	flags.StringVar(&o.secretsDir, "secrets-dir", "", "folder with a subfolder for each credentialsSecretRef, holding a file for each key")
 	flags.DurationVar(&o.drainTimeout, "drain-timeout", 10*time.Minute, "how long open requests may take to finish at shutdown")
+	flags.StringVar(&o.memoryLimit, "memory-limit", "", "memory to stay within, as a `QUANTITY` such as 512Mi (default: the cgroup's limit)")
+	flags.StringVar(&o.certFile, "tls-cert-file", "", "PEM certificate chain for serving clients over TLS, read again when it changes")
+	flags.StringVar(&o.keyFile, "tls-key-file", "", "PEM private key of --tls-cert-file")
 	flags.StringVar(&o.configMap, "snapshot-configmap", "", "in pods: follow the operator's ConfigMap `NAMESPACE/NAME` in place of files")
 	flags.StringVar(&o.snapshotFile, "snapshot-file", "", "in pods: the mounted snapshot, served until the API server answers")
+	cmd.MarkFlagsRequiredTogether("tls-cert-file", "tls-key-file")
 	// The operator has made these choices for a pod.
 	cmd.MarkFlagsMutuallyExclusive("snapshot-configmap", "gateway")
 	cmd.MarkFlagsMutuallyExclusive("snapshot-configmap", "allowed-endpoints")
@@ -79,9 +84,19 @@ func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
 	if o.configMap != "" {
 		options.ShutdownDelay = podShutdownDelay
 	}
-	// The policy stays fresh through the drain, which begins when ctx ends.
+	// The policy and the certificate stay fresh through the drain, which begins when ctx ends.
 	lifetime, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
+	if options.RequestMemory, err = limitMemory(o.memoryLimit, logger); err != nil {
+		return err
+	}
+	if o.certFile != "" || o.keyFile != "" {
+		certificate, err := watchCertificate(lifetime, o.certFile, o.keyFile, logger)
+		if err != nil {
+			return err
+		}
+		options.Certificate = certificate.GetCertificate
+	}
 	g := gateway.New(options)
 	if err := source.Start(lifetime, g); err != nil {
 		return err

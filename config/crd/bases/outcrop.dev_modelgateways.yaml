@@ -204,6 +204,16 @@ spec:
                 required:
                 - name
                 type: object
+              drainTimeout:
+                description: |-
+                  DrainTimeout is how long a stopping pod lets open requests finish, before it ends them with an error. The pods'
+                  grace period follows from it. When absent it is 10m.
+                maxLength: 24
+                type: string
+                x-kubernetes-validations:
+                - message: must be a time above zero with its unit, such as 30s or
+                    10m
+                  rule: self.matches('^([0-9]{1,5}(ms|s|m|h))+$') && self.matches('[1-9]')
               endpoints:
                 description: Endpoints replace the region's public Bedrock hosts,
                   for instance with VPC endpoints.
@@ -248,8 +258,9 @@ spec:
                 minimum: 0
                 type: integer
               resources:
-                description: Resources of the gateway container. When absent it requests
-                  100m of CPU and 256Mi, and is limited to 512Mi.
+                description: |-
+                  Resources of the gateway container. When absent it requests 100m of CPU and 256Mi, and is limited to 512Mi.
+                  The memory limit also bounds the requests that a pod takes at once.
                 properties:
                   claims:
                     description: |-
@@ -329,6 +340,25 @@ spec:
                 - message: must be a time above zero with its unit, such as 30s or
                     10m
                   rule: self.matches('^([0-9]{1,5}(ms|s|m|h))+$') && self.matches('[1-9]')
+              tls:
+                description: TLS makes port 8080 speak HTTPS only. The admin port
+                  stays plain.
+                properties:
+                  secretRef:
+                    description: SecretRef names a kubernetes.io/tls Secret. Pods
+                      take up a renewed certificate with no restart.
+                    properties:
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                required:
+                - secretRef
+                type: object
               tolerations:
                 description: Tolerations let the pods run on tainted nodes.
                 items:
@@ -370,6 +400,30 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              tracing:
+                description: Tracing sends OpenTelemetry traces, which hold no prompts,
+                  replies or credentials. When absent there are none.
+                properties:
+                  endpoint:
+                    description: Endpoint is the base URL of an OTLP/HTTP collector,
+                      such as http://collector.monitoring:4318.
+                    maxLength: 512
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no credentials or
+                        query, such as http://collector.monitoring:4318
+                      rule: self.matches('^https?://[^\s?#@$/][^\s?#@$]*$')
+                  samplePercent:
+                    description: |-
+                      SamplePercent is the share of requests to trace. A caller's traceparent header overrules it.
+                      When absent it is 100.
+                    format: int32
+                    maximum: 100
+                    minimum: 0
+                    type: integer
+                required:
+                - endpoint
+                type: object
             required:
             - region
             type: object

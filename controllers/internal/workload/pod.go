@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	coreac "k8s.io/client-go/applyconfigurations/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy"
@@ -22,8 +25,12 @@ const (
 	policyDir  = "/etc/outcrop/policy"
 	secretsDir = "/etc/outcrop/secrets"
 	nonRootID  = 65532
-	// graceSeconds outlasts the ten minutes that a stopping gateway gives its open streams.
-	graceSeconds = 615
+	tlsDir     = "/etc/outcrop/tls"
+
+	defaultDrainTimeout = 10 * time.Minute
+	// graceMargin covers what a stopping gateway does around its drain: it waits for Services to drop it before, and
+	// sends error events and traces after.
+	graceMargin = 15 * time.Second
 )
 
 // podSpec depends on no route, policy or key, so editing those never restarts a pod.
@@ -32,7 +39,7 @@ func (w *Workload) podSpec(image Image) *coreac.PodSpecApplyConfiguration {
 	pod := coreac.PodSpec().
 		WithServiceAccountName(w.child.Name).
 		WithEnableServiceLinks(false).
-		WithTerminationGracePeriodSeconds(graceSeconds).
+		WithTerminationGracePeriodSeconds(int64((w.drainTimeout() + graceMargin) / time.Second)).
 		WithNodeSelector(spec.NodeSelector).
 		WithSecurityContext(coreac.PodSecurityContext().
 			WithRunAsNonRoot(true).WithRunAsUser(nonRootID).WithRunAsGroup(nonRootID).WithFSGroup(nonRootID).
@@ -55,7 +62,15 @@ func (w *Workload) podSpec(image Image) *coreac.PodSpecApplyConfiguration {
 		volume := coreac.Volume().WithName(fmt.Sprintf("secret-%d", i))
 		mount(volume.WithSecret(coreac.SecretVolumeSource().WithSecretName(secret)), path.Join(secretsDir, secret))
 	}
+	if spec.TLS != nil {
+		mount(coreac.Volume().WithName("tls").WithSecret(coreac.SecretVolumeSource().WithSecretName(spec.TLS.SecretRef.Name)), tlsDir)
+		container.WithArgs("--tls-cert-file", path.Join(tlsDir, corev1.TLSCertKey), "--tls-key-file", path.Join(tlsDir, corev1.TLSPrivateKeyKey))
+	}
 	return pod.WithContainers(container)
+}
+
+func (w *Workload) drainTimeout() time.Duration {
+	return cmp.Or(policy.DurationOf(w.gateway.Spec.DrainTimeout), defaultDrainTimeout)
 }
 
 func (w *Workload) container(image Image) *coreac.ContainerApplyConfiguration {
@@ -67,7 +82,9 @@ func (w *Workload) container(image Image) *coreac.ContainerApplyConfiguration {
 			"--snapshot-file", path.Join(policyDir, policy.SnapshotKey),
 			"--secrets-dir", secretsDir,
 			"--listen", fmt.Sprintf(":%d", httpPort),
-			"--admin-listen", fmt.Sprintf(":%d", adminPort)).
+			"--admin-listen", fmt.Sprintf(":%d", adminPort),
+			"--drain-timeout", w.drainTimeout().String()).
+		WithEnv(w.tracingEnv()...).
 		WithPorts(port(httpPortName, httpPort), port(AdminPortName, adminPort)).
 		WithReadinessProbe(probe("/readyz").WithPeriodSeconds(2).WithFailureThreshold(3)).
 		// A restart cuts every open stream, so a pod that is only busy gets a minute.
@@ -79,7 +96,25 @@ func (w *Workload) container(image Image) *coreac.ContainerApplyConfiguration {
 			WithReadOnlyRootFilesystem(true).
 			WithCapabilities(coreac.Capabilities().WithDrop("ALL")))
 	container.ImagePullPolicy = unlessEmpty(image.PullPolicy)
+	// Under a sandboxed runtime the container's cgroup does not show its limit.
+	if r := container.Resources; r != nil && r.Limits != nil && !r.Limits.Memory().IsZero() {
+		container.WithArgs("--memory-limit", r.Limits.Memory().String())
+	}
 	return container
+}
+
+func (w *Workload) tracingEnv() []*coreac.EnvVarApplyConfiguration {
+	tracing := w.gateway.Spec.Tracing
+	if tracing == nil {
+		return nil
+	}
+	ratio := float64(ptr.Deref(tracing.SamplePercent, 100)) / 100
+	return []*coreac.EnvVarApplyConfiguration{
+		coreac.EnvVar().WithName("OTEL_EXPORTER_OTLP_ENDPOINT").WithValue(tracing.Endpoint),
+		coreac.EnvVar().WithName("OTEL_TRACES_SAMPLER").WithValue("parentbased_traceidratio"),
+		coreac.EnvVar().WithName("OTEL_TRACES_SAMPLER_ARG").WithValue(strconv.FormatFloat(ratio, 'f', -1, 64)),
+		coreac.EnvVar().WithName("OTEL_SERVICE_NAME").WithValue(w.child.Name),
+	}
 }
 
 func port(name string, number int32) *coreac.ContainerPortApplyConfiguration {

@@ -53,8 +53,16 @@ func PodSelector(gateway string) map[string]string {
 }
 
 // URL is the address of a gateway's Service.
-func URL(gateway types.NamespacedName) string {
-	return fmt.Sprintf("http://%s.%s.svc:%d", ChildOf(gateway).Name, gateway.Namespace, httpPort)
+func URL(gateway *v1alpha1.ModelGateway) string {
+	service := ChildOf(client.ObjectKeyFromObject(gateway))
+	return fmt.Sprintf("%s://%s.%s.svc:%d", scheme(gateway), service.Name, service.Namespace, httpPort)
+}
+
+func scheme(gateway *v1alpha1.ModelGateway) string {
+	if gateway.Spec.TLS != nil {
+		return "https"
+	}
+	return "http"
 }
 
 // Image is what the pods run.
@@ -125,7 +133,7 @@ func (w *Workload) Service() *coreac.ServiceApplyConfiguration {
 	return owned(w, coreac.Service).WithSpec(coreac.ServiceSpec().
 		WithType(corev1.ServiceTypeClusterIP).
 		WithSelector(PodSelector(w.gateway.Name)).
-		WithPorts(coreac.ServicePort().
+		WithPorts(coreac.ServicePort().WithAppProtocol(scheme(w.gateway)).
 			WithName(httpPortName).WithProtocol(corev1.ProtocolTCP).WithPort(httpPort).WithTargetPort(intstr.FromString(httpPortName))))
 }
 
