@@ -22,6 +22,7 @@ func (s *Server) Load(ctx context.Context, snapshot []byte) error {
 		s.Reject(err)
 		return err
 	}
+	s.telemetry.Follow(next.Snapshot)
 	previous := s.live.Swap(next)
 	if s.rejection.Swap(nil) != nil || previous == nil || previous.ID != next.ID {
 		s.telemetry.PolicyLoaded(next.ID)

@@ -35,6 +35,7 @@ type Server struct {
 func New(log *slog.Logger, secretsDir string, requestMemory int64) *Server {
 	s := &Server{log: log, telemetry: telemetry.New(log), pool: upstream.NewPool(secretsDir)}
 	s.memory.Limit = requestMemory
+	s.telemetry.WatchMemory(&s.memory)
 	s.telemetry.WatchLessons(s.openLessons)
 	return s
 }

@@ -3,20 +3,29 @@ package telemetry
 import (
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 )
 
 type metrics struct {
 	registry                  *prometheus.Registry
 	requests, errors, changes *prometheus.CounterVec
-	duration                  *prometheus.HistogramVec
+	tokens, failovers         *prometheus.CounterVec
+	duration, firstToken      *prometheus.HistogramVec
 	open, policyStale         prometheus.Gauge
 	policy                    *prometheus.GaugeVec
+
+	// mu is held for reading while a request is counted, so that no series is made after its removal.
+	mu     sync.RWMutex
+	labels labelValues
 }
 
 func newMetrics() *metrics {
@@ -27,10 +36,16 @@ func newMetrics() *metrics {
 		return factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
 	return &metrics{
-		registry: registry,
-		requests: counter("outcrop_requests_total", "Requests, by the status that the caller got.", "api", "route", "target", "client", "code"),
-		errors:   counter("outcrop_errors_total", "Failed requests, streams that broke after a 200 included.", "route", "target", "client", "type"),
-		changes:  counter("outcrop_changes_total", "Changes made to requests.", "route", "rule"),
+		registry:  registry,
+		requests:  counter("outcrop_requests_total", "Requests, by the status that the caller got.", "api", "route", "target", "client", "code"),
+		errors:    counter("outcrop_errors_total", "Failed requests, streams that broke after a 200 included.", "route", "target", "client", "type"),
+		changes:   counter("outcrop_changes_total", "Changes made to requests.", "route", "rule"),
+		tokens:    counter("outcrop_tokens_total", "Tokens that Bedrock reported. Input leaves out cache reads and writes.", "route", "target", "client", "type"),
+		failovers: counter("outcrop_failovers_total", "Failed attempts after which another target was tried, by the target that failed.", "route", "target", "type"),
+		firstToken: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "outcrop_time_to_first_token_seconds", Help: "Time from a streamed request's arrival to its first content.",
+			Buckets: []float64{.1, .25, .5, 1, 2, 4, 8, 15, 30, 60, 120, 300},
+		}, []string{"route", "target"}),
 		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "outcrop_request_duration_seconds", Help: "Time from a request's arrival to the end of its reply.",
 			Buckets: []float64{.01, .1, .5, 1, 2.5, 5, 10, 30, 60, 120, 300, 600},
@@ -60,13 +75,50 @@ func (m *metrics) PolicyLoaded(snapshot string) {
 // PolicyRejected records that the newest policy is not the one served.
 func (m *metrics) PolicyRejected() { m.policyStale.Set(1) }
 
+// WatchMemory reads the requests' memory budget at each scrape.
+func (m *metrics) WatchMemory(memory *admission.Memory) {
+	factory := promauto.With(m.registry)
+	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "outcrop_request_memory_bytes", Help: "Memory that open requests have claimed."},
+		func() float64 { return float64(memory.Used()) })
+	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "outcrop_request_memory_limit_bytes", Help: "Memory that open requests may claim, or 0 for no limit."},
+		func() float64 { return float64(memory.Limit) })
+}
+
 func (m *metrics) count(r *Record, elapsed time.Duration) {
-	m.requests.WithLabelValues(r.API, r.Route, r.Target, r.Client, strconv.Itoa(r.Status)).Inc()
-	m.duration.WithLabelValues(r.Route, r.Target).Observe(elapsed.Seconds())
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	route, target, client := m.labels.route(r.Route), m.labels.target(r.Route, r.Target), m.labels.client(r.Client)
+	m.requests.WithLabelValues(r.API, route, target, client, strconv.Itoa(r.Status)).Inc()
+	m.duration.WithLabelValues(route, target).Observe(elapsed.Seconds())
+	if !r.FirstContent.IsZero() {
+		m.firstToken.WithLabelValues(route, target).Observe(r.FirstContent.Sub(r.Start).Seconds())
+	}
 	if r.Failure != nil {
-		m.errors.WithLabelValues(r.Route, r.Target, r.Client, r.Failure.Class()).Inc()
+		m.errors.WithLabelValues(route, target, client, r.Failure.Class()).Inc()
+	}
+	for _, failover := range r.Failovers {
+		m.failovers.WithLabelValues(route, m.labels.target(r.Route, failover.Target), failover.Failure.Class()).Inc()
 	}
 	for _, change := range r.Changes {
-		m.changes.WithLabelValues(r.Route, string(change.Rule)).Inc()
+		m.changes.WithLabelValues(route, string(change.Rule)).Inc()
 	}
+	usage := plausible(r.Usage)
+	for kind, tokens := range map[string]int{"input": usage.Input, "output": usage.Output, "cache_read": usage.CacheRead, "cache_write": usage.CacheWrite} {
+		if tokens > 0 {
+			m.tokens.WithLabelValues(route, target, client, kind).Add(float64(tokens))
+		}
+	}
+}
+
+// maxTokens is far beyond any context window.
+const maxTokens = 100_000_000
+
+// plausible zeroes the counts that cannot be true. A negative one would panic a counter, and a huge one drown it.
+func plausible(u hub.Usage) hub.Usage {
+	for _, count := range []*int{&u.Input, &u.Output, &u.CacheRead, &u.CacheWrite} {
+		if *count < 0 || *count > maxTokens {
+			*count = 0
+		}
+	}
+	return u
 }

@@ -72,7 +72,27 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 		attrs = append(attrs, slog.String("error", r.Failure.Class()),
 			slog.String("exception", r.Failure.Exception), slog.String("detail", r.Failure.Detail))
 	}
+	if len(r.Failovers) > 0 {
+		attrs = append(attrs, slog.Any("failovers", loggedFailovers(r.Failovers)))
+	}
 	t.log.LogAttrs(ctx, slog.LevelInfo, "request", attrs...)
+}
+
+// loggedFailover leaves the message out too.
+type loggedFailover struct {
+	Target    string `json:"target"`
+	Error     string `json:"error"`
+	Exception string `json:"exception"`
+	RequestID string `json:"request_id"`
+	Detail    string `json:"detail"`
+}
+
+func loggedFailovers(failovers []Failover) []loggedFailover {
+	logged := make([]loggedFailover, len(failovers))
+	for i, f := range failovers {
+		logged[i] = loggedFailover{f.Target, f.Failure.Class(), f.Failure.Exception, f.RequestID, f.Failure.Detail}
+	}
+	return logged
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
