@@ -86,7 +86,7 @@ type ListenerTLS struct {
 type Tracing struct {
 	// Endpoint is the base URL of an OTLP/HTTP collector, such as http://collector.monitoring:4318.
 	// +kubebuilder:validation:MaxLength=512
-	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^\\s?#@$/][^\\s?#@$]*$')",message="must be an http or https URL with no credentials or query, such as http://collector.monitoring:4318"
+	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^[:space:]?#@$/][^[:space:]?#@$]*$')",message="must be an http or https URL with no credentials or query, such as http://collector.monitoring:4318"
 	Endpoint string `json:"endpoint"`
 
 	// SamplePercent is the share of requests to trace. A caller's traceparent header overrules it.

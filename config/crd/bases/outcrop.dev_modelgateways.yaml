@@ -412,7 +412,7 @@ spec:
                     x-kubernetes-validations:
                     - message: must be an http or https URL with no credentials or
                         query, such as http://collector.monitoring:4318
-                      rule: self.matches('^https?://[^\s?#@$/][^\s?#@$]*$')
+                      rule: self.matches('^https?://[^[:space:]?#@$/][^[:space:]?#@$]*$')
                   samplePercent:
                     description: |-
                       SamplePercent is the share of requests to trace. A caller's traceparent header overrules it.
