@@ -1,7 +1,9 @@
 package bedrocksim
 
 import (
+	"cmp"
 	"encoding/base64"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -42,6 +44,8 @@ const (
 	FaultOverflow Fault = "overflow"
 )
 
+const faultNames = "cut, eof, exception, errorevent, stall, throttle, unavailable, internal, denied or overflow"
+
 var (
 	interruptions = []Fault{FaultCut, FaultEOF, FaultException, FaultErrorEvent, FaultStall}
 	refusals      = map[Fault]*apiError{
@@ -57,12 +61,14 @@ func (f Fault) refusal() *apiError {
 	if err, known := refusals[f]; known {
 		return err
 	}
-	return invalid("simulator: unknown fault %q; use cut, eof, exception, errorevent, stall, throttle, unavailable, internal, denied or overflow", f)
+	return invalid("simulator: unknown fault %q; use %s", f, faultNames)
 }
 
 type faultQueue struct {
 	mu     sync.Mutex
 	faults []Fault
+	// standing strikes every request for which nothing is queued.
+	standing Fault
 }
 
 func (q *faultQueue) push(faults []Fault) {
@@ -77,13 +83,29 @@ func (q *faultQueue) pop() (next Fault) {
 	if len(q.faults) > 0 {
 		next, q.faults = q.faults[0], q.faults[1:]
 	}
-	return next
+	return cmp.Or(next, q.standing)
+}
+
+func (q *faultQueue) stand(fault Fault) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.standing = fault
 }
 
 func (q *faultQueue) reset() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.faults = nil
+	q.faults, q.standing = nil, ""
+}
+
+// serveFault makes the whole simulator fail in one way, as a region in trouble does.
+func (s *Simulator) serveFault(w http.ResponseWriter, r *http.Request) {
+	fault := Fault(r.PathValue("name"))
+	if refusals[fault] == nil && !slices.Contains(interruptions, fault) {
+		http.Error(w, "unknown fault; use "+faultNames, http.StatusBadRequest)
+		return
+	}
+	s.faults.stand(fault)
 }
 
 const (

@@ -94,6 +94,8 @@ func New(options Options) *Simulator {
 	s.mux.HandleFunc("GET /_sim/requests", s.serveRequests)
 	s.mux.HandleFunc("GET /_sim/stats", s.serveStats)
 	s.mux.HandleFunc("POST /_sim/reset", func(http.ResponseWriter, *http.Request) { s.Reset() })
+	s.mux.HandleFunc("PUT /_sim/fault/{name}", s.serveFault)
+	s.mux.HandleFunc("DELETE /_sim/fault", func(http.ResponseWriter, *http.Request) { s.faults.stand("") })
 	s.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	return s
 }
@@ -106,7 +108,7 @@ func (s *Simulator) Requests() []Request { return s.journal.list() }
 // Inject queues faults. Each of the next valid requests suffers one of them, in order.
 func (s *Simulator) Inject(faults ...Fault) { s.faults.push(faults) }
 
-// Reset forgets the recorded requests, their counts, the queued faults, the prompt cache and the stored responses.
+// Reset forgets the recorded requests, their counts, the faults, the prompt cache and the stored responses.
 func (s *Simulator) Reset() {
 	s.journal.reset()
 	s.faults.reset()

@@ -208,6 +208,16 @@ var _ = Describe("the simulator, through the AWS SDK", func() {
 		Expect(b.Requests()[0].Canceled).To(BeTrue())
 	})
 
+	It("throttles every request for as long as it is told to", func() {
+		fetch(b.newRequest("PUT", "/_sim/fault/throttle", ""))
+		Expect(fetch(b.newRequest("PUT", "/_sim/fault/typo", ""))).To(ContainSubstring("unknown fault"))
+		for range 3 {
+			Expect(b.invoke(opus47, hello())).Error().To(MatchError(ContainSubstring("ThrottlingException")))
+		}
+		fetch(b.newRequest("DELETE", "/_sim/fault", ""))
+		Expect(b.invoke(opus47, hello())).Error().NotTo(HaveOccurred())
+	})
+
 	It("lists requests over HTTP until it is reset", func() {
 		b.expect(sonnet45, hello(adaptive), "adaptive thinking")
 		listed := gjson.Parse(fetch(b.newRequest("GET", "/_sim/requests", "")))
