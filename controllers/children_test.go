@@ -1,6 +1,9 @@
 package controllers_test
 
 import (
+	"slices"
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
@@ -97,6 +100,52 @@ var _ = Describe("A ModelGateway", func() {
 		Eventually(readChild[appsv1.Deployment]).Should(HaveField("Spec.Template.Spec",
 			And(HaveField("Volumes", HaveLen(1)), HaveField("NodeSelector", BeEmpty()))))
 	})
+
+	DescribeTable("sets the drain, the grace period and the memory limit together",
+		func(spec string, grace int, args ...string) {
+			createGateway(spec)
+			pod := child[appsv1.Deployment]().Spec.Template.Spec
+			Expect(pod.TerminationGracePeriodSeconds).To(HaveValue(BeEquivalentTo(grace)))
+			given := pod.Containers[0].Args
+			Expect(given[slices.Index(given, "--drain-timeout"):]).To(Equal(args))
+		},
+		Entry(nil, "drainTimeout: 1h30m, resources: {limits: {memory: 2048Mi}}", 5415, "--drain-timeout", "1h30m0s", "--memory-limit", "2Gi"),
+		Entry(nil, "drainTimeout: 500ms, resources: {limits: {cpu: 1}}", 15, "--drain-timeout", "500ms"),
+		Entry(nil, "resources: {}", 615, "--drain-timeout", "10m0s"),
+	)
+
+	It("mounts an API key and a certificate, and says https while it has one", func() {
+		gateway := createGateway("apiKeySecretRef: {name: bedrock}, tls: {secretRef: {name: cert}}")
+		pod := child[appsv1.Deployment]().Spec.Template.Spec
+		Expect(pod.Volumes[1:]).To(HaveExactElements(HaveField("Secret.SecretName", "bedrock"), HaveField("Secret.SecretName", "cert")))
+		Expect(pod.Containers[0].VolumeMounts[1:]).To(HaveExactElements(
+			HaveField("MountPath", "/etc/outcrop/secrets/bedrock"), HaveField("MountPath", "/etc/outcrop/tls")))
+		Expect(strings.Join(pod.Containers[0].Args, " ")).To(HaveSuffix("--tls-cert-file /etc/outcrop/tls/tls.crt --tls-key-file /etc/outcrop/tls/tls.key"))
+		Expect(pod.Containers[0].ReadinessProbe.HTTPGet.Scheme).To(Equal(corev1.URISchemeHTTP))
+		speaks := func(scheme string) {
+			GinkgoHelper()
+			Eventually(statusOf(gateway)).Should(HaveField("URL", scheme+"://main-gateway."+namespace+".svc:8080"))
+			Eventually(readChild[corev1.Service]).Should(HaveField("Spec.Ports", ConsistOf(HaveField("AppProtocol", HaveValue(Equal(scheme))))))
+		}
+		speaks("https")
+		edit(gateway, "spec: {tls: null}")
+		speaks("http")
+	})
+
+	DescribeTable("gives its pods OpenTelemetry's variables only while it traces",
+		func(sample, ratio string) {
+			gateway := createGateway(`tracing: {endpoint: "http://collector:4318", ` + sample + "}")
+			Expect(child[appsv1.Deployment]().Spec.Template.Spec.Containers[0].Env).To(Equal([]corev1.EnvVar{
+				{Name: "OTEL_EXPORTER_OTLP_ENDPOINT", Value: "http://collector:4318"},
+				{Name: "OTEL_TRACES_SAMPLER", Value: "parentbased_traceidratio"},
+				{Name: "OTEL_TRACES_SAMPLER_ARG", Value: ratio},
+				{Name: "OTEL_SERVICE_NAME", Value: "main-gateway"},
+			}))
+			edit(gateway, "spec: {tracing: null}")
+			Eventually(readChild[appsv1.Deployment]).Should(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Env", BeEmpty()))))
+		},
+		Entry(nil, "", "1"), Entry(nil, "samplePercent: 7", "0.07"), Entry(nil, "samplePercent: 0", "0"),
+	)
 
 	It("lets its pods watch only their own snapshot, and the operator read no Secret", func() {
 		createGateway("")

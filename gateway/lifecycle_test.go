@@ -1,12 +1,15 @@
 package gateway_test
 
 import (
+	"io"
+	"net"
 	"net/http"
 	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"golang.org/x/net/http2"
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
@@ -44,6 +47,23 @@ var _ = Describe("A running gateway", func() {
 		Expect(stack.Admin("/metrics").Body).To(And(
 			ContainSubstring(`outcrop_requests_total{api="messages",client="default/tester",code="200",route="default/all",target="us.*"} 1`),
 			ContainSubstring(`outcrop_changes_total{route="default/all",rule="thinking"} 1`)))
+	})
+
+	It("gives one HTTP/2 request only a part of what its connection may buffer", func() {
+		connection, err := net.Dial("tcp", strings.TrimPrefix(Start(Setup{}).URL, "http://"))
+		Expect(err).NotTo(HaveOccurred())
+		defer connection.Close()
+		Expect(io.WriteString(connection, http2.ClientPreface)).Error().NotTo(HaveOccurred())
+		framer := http2.NewFramer(connection, connection)
+		Expect(framer.WriteSettings()).To(Succeed())
+		frame, err := framer.ReadFrame()
+		Expect(err).NotTo(HaveOccurred())
+		for id, limit := range map[http2.SettingID]int{
+			http2.SettingMaxConcurrentStreams: 250, http2.SettingInitialWindowSize: 256 << 10, http2.SettingMaxFrameSize: 16 << 10,
+		} {
+			value, _ := frame.(*http2.SettingsFrame).Value(id)
+			Expect(value).To(BeEquivalentTo(limit), id.String())
+		}
 	})
 
 	It("fails readiness at shutdown, finishes a short stream, and ends a long one with an error event", func(ctx SpecContext) {
