@@ -23,10 +23,10 @@ const (
 	valueCost = 200
 )
 
-// A body must arrive at slowestUpload bytes a second, after uploadGrace.
+// A body must arrive at slowestUpload bytes a second, after uploadGrace, since its memory is claimed from the start.
 const (
 	uploadGrace   = 20 * time.Second
-	slowestUpload = 32 << 10
+	slowestUpload = 128 << 10
 )
 
 // Upload is a request's body, which a slow sender cannot hold open.
@@ -56,9 +56,11 @@ func (u *Upload) Read(p []byte) (int, error) {
 	switch u.read += int64(n); {
 	case errors.Is(err, io.EOF) || u.read == u.request.ContentLength:
 		u.setDeadline(time.Time{})
-	case u.read-u.extended > 8*slowestUpload:
+	case u.read-u.extended > 2*slowestUpload:
 		u.extended = u.read
-		u.setDeadline(u.start.Add(uploadGrace + time.Duration(u.read/slowestUpload)*time.Second))
+		// A fast start earns no time to stall in.
+		earned := min(time.Duration(u.read/slowestUpload)*time.Second, time.Since(u.start))
+		u.setDeadline(u.start.Add(uploadGrace + earned))
 	}
 	return n, err
 }
