@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -21,6 +22,8 @@ import (
 type Options struct {
 	// Logger gets one line a request. The default is slog's.
 	Logger *slog.Logger
+	// TracerProvider gets a span for each request and for each call to Bedrock. Without it, tracing is off.
+	TracerProvider trace.TracerProvider
 	// SecretsDir holds a folder for each Secret that the policy names. Without it, backends use the AWS default
 	// credential chain.
 	SecretsDir string
@@ -45,7 +48,7 @@ type Gateway struct {
 func New(options Options) *Gateway {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	options.DrainTimeout = cmp.Or(options.DrainTimeout, 10*time.Minute)
-	return &Gateway{options: options, server: server.New(options.Logger, options.SecretsDir, options.RequestMemory)}
+	return &Gateway{options: options, server: server.New(options.Logger, options.SecretsDir, options.RequestMemory, options.TracerProvider)}
 }
 
 // Load makes a snapshot the live policy. Open requests keep the one that they began with, and after an error the

@@ -97,6 +97,11 @@ func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
 		}
 		options.Certificate = certificate.GetCertificate
 	}
+	var flushTraces func()
+	if options.TracerProvider, flushTraces, err = startTracing(lifetime, logger); err != nil {
+		return err
+	}
+	defer flushTraces()
 	g := gateway.New(options)
 	if err := source.Start(lifetime, g); err != nil {
 		return err

@@ -35,7 +35,7 @@ func (x *exchange) tryTargets() error {
 		if planned, err = planner.Next(x.admit); err != nil {
 			return failure
 		}
-		x.record.Failovers = append(x.record.Failovers, telemetry.Failover{Target: x.record.Target, RequestID: x.relay.RequestID, Failure: failure})
+		x.record.Failovers = append(x.record.Failovers, telemetry.Failover{Target: x.record.Target, RequestID: x.attemptID, Failure: failure})
 	}
 	return err
 }
@@ -63,8 +63,13 @@ func (x *exchange) backend(p *plan.Plan) *upstream.Backend {
 }
 
 // attempt sends a plan once, and relays the answer.
-func (x *exchange) attempt(p *plan.Plan) error {
+func (x *exchange) attempt(p *plan.Plan) (err error) {
 	x.disclose(p)
+	x.attemptID, x.relay.Usage = "", hub.Usage{}
+	if x.record.Traced() {
+		span := x.traceAttempt(p)
+		defer func() { span.End(x.attemptID, x.relay.Usage, err) }()
+	}
 	ctx := x.request.Context()
 	var stream *relay.Stream
 	if x.record.Stream {
@@ -94,7 +99,8 @@ func (x *exchange) send(ctx context.Context, p *plan.Plan) (*http.Response, erro
 	x.releasePayload = func() { p.Body = nil; release() }
 	switch {
 	case err == nil:
-		x.relay.Answered(upstream.RequestID(response))
+		x.attemptID = upstream.RequestID(response)
+		x.relay.Answered(x.attemptID)
 	case ctx.Err() != nil:
 		err = relay.Interrupted(ctx)
 	}

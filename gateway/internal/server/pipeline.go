@@ -28,6 +28,8 @@ type exchange struct {
 
 	planner      *plan.Planner
 	attemptsLeft int
+	// attemptID is Bedrock's id for the current attempt, and is empty until it answers.
+	attemptID string
 	// report is for the breaker of the current attempt's target, and releasePayload lets go of its body.
 	report         func(error)
 	releasePayload func()
@@ -40,13 +42,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	route, err := ingress.Match(r)
 	x := &exchange{
-		server: s, request: r, route: route, policy: s.live.Load(), record: s.telemetry.Begin(),
+		server: s, request: r, route: route, policy: s.live.Load(), record: s.telemetry.Begin(r, route.API),
 		relay:  relay.Relay{Caller: w, Envelope: route.Envelope, RequestID: "outcrop_" + rand.Text()},
 		upload: admission.NewUpload(w, r), claim: admission.Claim{Memory: &s.memory},
 	}
 	defer func() {
 		x.claim.Shrink(0)
-		x.record.API, x.record.Status, x.record.RequestID = route.API, x.relay.Status, x.relay.RequestID
+		x.record.Status, x.record.RequestID = x.relay.Status, x.relay.RequestID
 		x.record.Usage, x.record.FirstContent = x.relay.Usage, x.relay.FirstContent
 		s.telemetry.End(r.Context(), x.record)
 	}()

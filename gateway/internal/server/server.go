@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
@@ -32,8 +34,8 @@ type Server struct {
 }
 
 // New makes a server that is not ready until its first policy loads.
-func New(log *slog.Logger, secretsDir string, requestMemory int64) *Server {
-	s := &Server{log: log, telemetry: telemetry.New(log), pool: upstream.NewPool(secretsDir)}
+func New(log *slog.Logger, secretsDir string, requestMemory int64, traces trace.TracerProvider) *Server {
+	s := &Server{log: log, telemetry: telemetry.New(log, traces), pool: upstream.NewPool(secretsDir)}
 	s.memory.Limit = requestMemory
 	s.telemetry.WatchMemory(&s.memory)
 	s.telemetry.WatchLessons(s.openLessons)

@@ -1,11 +1,14 @@
-// Package telemetry reports what the gateway did, as metrics and an access log. Prompts, replies and keys never
-// reach it.
+// Package telemetry reports what the gateway did, as metrics, traces and an access log. Prompts, replies and keys
+// never reach them.
 package telemetry
 
 import (
 	"context"
 	"log/slog"
+	"net/http"
 	"time"
+
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 )
@@ -28,6 +31,8 @@ type Record struct {
 	Failure *hub.Error
 	// Failovers are the attempts before the last.
 	Failovers []Failover
+
+	span trace.Span
 }
 
 // Failover is an attempt after which the request moved on to another target.
@@ -40,15 +45,23 @@ type Failover struct {
 type Telemetry struct {
 	*metrics
 	log *slog.Logger
+	// tracer is nil while tracing is off.
+	tracer trace.Tracer
 }
 
-// New makes a Telemetry with a metrics registry of its own.
-func New(log *slog.Logger) *Telemetry { return &Telemetry{metrics: newMetrics(), log: log} }
+// New makes a Telemetry with a metrics registry of its own. Without a provider, it makes no spans.
+func New(log *slog.Logger, provider trace.TracerProvider) *Telemetry {
+	return &Telemetry{metrics: newMetrics(), log: log, tracer: newTracer(provider)}
+}
 
 // Begin starts the record of a request.
-func (t *Telemetry) Begin() *Record {
+func (t *Telemetry) Begin(request *http.Request, api string) *Record {
 	t.open.Inc()
-	return &Record{Start: time.Now()}
+	r := &Record{Start: time.Now(), API: api}
+	if t.tracer != nil {
+		r.span = t.startSpan(request, api)
+	}
+	return r
 }
 
 // End reports a finished request.
@@ -74,6 +87,10 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 	}
 	if len(r.Failovers) > 0 {
 		attrs = append(attrs, slog.Any("failovers", loggedFailovers(r.Failovers)))
+	}
+	if r.span != nil {
+		r.endSpan()
+		attrs = append(attrs, slog.String("trace_id", r.span.SpanContext().TraceID().String()))
 	}
 	t.log.LogAttrs(ctx, slog.LevelInfo, "request", attrs...)
 }

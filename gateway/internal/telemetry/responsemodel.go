@@ -1,0 +1,34 @@
+package telemetry
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+// Watch wraps the upstream's dialect to learn which model answered, so that untraced requests do not pay to find out.
+func (a *Attempt) Watch(dialect hub.Dialect) hub.Dialect { return modelWatcher{dialect, a} }
+
+type modelWatcher struct {
+	hub.Dialect
+	attempt *Attempt
+}
+
+func (w modelWatcher) WatchFrame(frame hub.Frame, progress *hub.Progress) {
+	if w.attempt.responseModel == "" && !progress.Content {
+		w.attempt.responseModel = modelIn(frame.Data)
+	}
+	w.Dialect.WatchFrame(frame, progress)
+}
+
+func (w modelWatcher) ReplyUsage(reply string) hub.Usage {
+	w.attempt.responseModel = modelIn(reply)
+	return w.Dialect.ReplyUsage(reply)
+}
+
+// modelIn reads a reply, or the opening of a stream. Converse names no model in either.
+func modelIn(data string) string {
+	return cmp.Or(gjson.Get(data, "model").Str, gjson.Get(data, "message.model").Str, gjson.Get(data, "response.model").Str)
+}

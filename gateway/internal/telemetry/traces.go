@@ -1,0 +1,114 @@
+package telemetry
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/propagation"
+	semconv "go.opentelemetry.io/otel/semconv/v1.41.0"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+func newTracer(provider trace.TracerProvider) trace.Tracer {
+	if provider == nil {
+		return nil
+	}
+	return provider.Tracer("github.com/outcrop-dev/outcrop/gateway", trace.WithSchemaURL(semconv.SchemaURL))
+}
+
+var methods = []string{
+	http.MethodPost, http.MethodGet, http.MethodHead, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodOptions,
+}
+
+// startSpan leaves the URL out, since a caller can put anything in it.
+func (t *Telemetry) startSpan(request *http.Request, api string) trace.Span {
+	name, method := "HTTP", semconv.HTTPRequestMethodOther
+	if slices.Contains(methods, request.Method) {
+		name, method = request.Method, semconv.HTTPRequestMethodKey.String(request.Method)
+	}
+	ctx := propagation.TraceContext{}.Extract(request.Context(), propagation.HeaderCarrier(request.Header))
+	_, span := t.tracer.Start(ctx, name+" "+api, trace.WithSpanKind(trace.SpanKindServer), trace.WithAttributes(method))
+	return span
+}
+
+// Traced reports whether the request was sampled.
+func (r *Record) Traced() bool { return r.span != nil && r.span.IsRecording() }
+
+// endSpan sets no gen_ai attribute, or backends would count each call twice.
+func (r *Record) endSpan() {
+	defer r.span.End()
+	if !r.Traced() {
+		return
+	}
+	r.span.SetAttributes(semconv.HTTPResponseStatusCode(r.Status))
+	setTexts(r.span, map[attribute.Key]string{
+		"outcrop.api": r.API, "outcrop.client": r.Client, "outcrop.model": r.Model, "outcrop.route": r.Route,
+		"outcrop.target": r.Target, "outcrop.snapshot": r.Snapshot, "outcrop.request_id": r.RequestID,
+	})
+	// By the HTTP conventions, a 4xx is not the server's error.
+	if r.Failure != nil && r.Status/100 != 4 && r.Failure.Status != hub.StatusCallerGone {
+		setFailure(r.span, r.Failure)
+	}
+}
+
+// Attempt is the span of one call to Bedrock.
+type Attempt struct {
+	span          trace.Span
+	responseModel string
+}
+
+// BeginAttempt starts a span for the target that a traced record now names.
+func (t *Telemetry) BeginAttempt(ctx context.Context, r *Record, operation string) *Attempt {
+	_, span := t.tracer.Start(trace.ContextWithSpan(ctx, r.span), operation+" "+spanText(r.UpstreamModel),
+		trace.WithSpanKind(trace.SpanKindClient), trace.WithAttributes(
+			semconv.GenAIOperationNameKey.String(operation), semconv.GenAIProviderNameAWSBedrock,
+			semconv.GenAIRequestModel(spanText(r.UpstreamModel)), semconv.GenAIRequestStream(r.Stream)))
+	// The subject of a change can be the caller's text, such as a tool's name.
+	rules := make([]string, len(r.Changes))
+	for i, change := range r.Changes {
+		rules[i] = string(change.Rule)
+	}
+	slices.Sort(rules)
+	setTexts(span, map[attribute.Key]string{
+		"outcrop.target": r.Target, "outcrop.protocol": r.Protocol, "outcrop.rules": strings.Join(slices.Compact(rules), ","),
+	})
+	return &Attempt{span: span}
+}
+
+// End takes Bedrock's id for the call, if it answered.
+func (a *Attempt) End(requestID string, usage hub.Usage, err error) {
+	defer a.span.End()
+	setTexts(a.span, map[attribute.Key]string{semconv.AWSRequestIDKey: requestID, semconv.GenAIResponseModelKey: a.responseModel})
+	if usage = plausible(usage); usage != (hub.Usage{}) {
+		// Unlike Anthropic, the conventions count cached tokens as input.
+		a.span.SetAttributes(semconv.GenAIUsageInputTokens(usage.Prompt()), semconv.GenAIUsageOutputTokens(usage.Output),
+			semconv.GenAIUsageCacheReadInputTokens(usage.CacheRead), semconv.GenAIUsageCacheCreationInputTokens(usage.CacheWrite))
+	}
+	if err != nil {
+		setFailure(a.span, hub.AsError(err))
+	}
+}
+
+// setFailure leaves out the message, which can quote the prompt, and the detail, which can name an AWS account.
+func setFailure(span trace.Span, failure *hub.Error) {
+	span.SetStatus(codes.Error, "")
+	setTexts(span, map[attribute.Key]string{semconv.ErrorTypeKey: failure.Class(), "outcrop.exception": failure.Exception})
+}
+
+func setTexts(span trace.Span, texts map[attribute.Key]string) {
+	for key, text := range texts {
+		if text != "" {
+			span.SetAttributes(key.String(spanText(text)))
+		}
+	}
+}
+
+// spanText is a short copy, so that a queued span keeps no body alive. One invalid byte would lose its whole batch.
+func spanText(text string) string { return strings.ToValidUTF8(fmt.Sprintf("%.256s", text), "\uFFFD") }
