@@ -150,7 +150,7 @@ func gistOfConverseBlock(parts ...gjson.Result) gistBlock {
 // gistFrames splits an event stream, or server-sent events, with the vendors' decoders. A failure is named "error".
 func gistFrames(body []byte) (frames []genFrame) {
 	wire := bytes.NewReader(body)
-	if bytes.HasPrefix(body, []byte("event:")) || bytes.HasPrefix(body, []byte("data:")) {
+	if bytes.HasPrefix(body, []byte("event:")) || bytes.HasPrefix(body, []byte("data:")) || bytes.HasPrefix(body, []byte(":")) {
 		for events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(wire)}); events.Next(); {
 			frames = append(frames, genFrame{events.Event().Type, string(events.Event().Data)})
 		}

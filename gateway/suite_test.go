@@ -13,7 +13,11 @@ import (
 	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
 )
 
+// suiteT is for synctest, which takes nothing else.
+var suiteT *testing.T
+
 func TestGateway(t *testing.T) {
+	suiteT = t
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Gateway")
 }

@@ -1,6 +1,7 @@
 package gatewaytest
 
 import (
+	"bytes"
 	"encoding/base64"
 	"io"
 	"maps"
@@ -33,13 +34,15 @@ func (s *Script) Upstream(simulator http.Handler) http.Handler {
 			_, _ = io.WriteString(w, s.Unary)
 		default:
 			for _, frame := range s.Frames {
-				_ = eventstream.NewEncoder().Encode(w, scriptedFrame(frame)) // the gateway may hang up early
+				_, _ = w.Write(Frame(frame)) // the gateway may hang up early
 			}
 		}
 	})
 }
 
-func scriptedFrame(frame string) (message eventstream.Message) {
+// Frame encodes one frame, written as in a Script.
+func Frame(frame string) []byte {
+	var message eventstream.Message
 	name, payload, _ := strings.Cut(frame, " ")
 	kind := "event"
 	if strings.HasSuffix(name, "Exception") {
@@ -51,5 +54,7 @@ func scriptedFrame(frame string) (message eventstream.Message) {
 	message.Headers.Set(":"+kind+"-type", eventstream.StringValue(name))
 	message.Headers.Set(":content-type", eventstream.StringValue("application/json"))
 	message.Payload = []byte(payload)
-	return message
+	var wire bytes.Buffer
+	_ = eventstream.NewEncoder().Encode(&wire, message) // a buffer takes anything
+	return wire.Bytes()
 }

@@ -31,7 +31,7 @@ func (anthropic) AppendFrame(dst []byte, frame hub.Frame) []byte {
 
 var ping = hub.Frame{Name: "ping", Data: `{"type":"ping"}`}
 
-func (a anthropic) AppendPing(dst []byte) []byte { return a.AppendFrame(dst, ping) }
+func (a anthropic) AppendPing(dst []byte, _ bool) []byte { return a.AppendFrame(dst, ping) }
 
 func (anthropic) AppendError(dst []byte, failure *hub.Error, requestID string) []byte {
 	return sse.Append(dst, "error", anthropicError(failure, requestID).String())

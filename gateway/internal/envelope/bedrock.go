@@ -61,9 +61,10 @@ func (b bedrock) AppendFrame(dst []byte, frame hub.Frame) []byte {
 	return eventstream.AppendEvent(dst, "chunk", `{"bytes":"`+base64.StdEncoding.EncodeToString([]byte(frame.Data))+`"}`)
 }
 
-// AppendPing has nothing for Converse, whose clients would hand an unknown event to the application.
-func (b bedrock) AppendPing(dst []byte) []byte {
-	if !b.chunked {
+// AppendPing has nothing for Converse, whose clients would hand an unknown event to the application. Anthropic's
+// SDKs for Bedrock fail on any chunk that comes before message_start.
+func (b bedrock) AppendPing(dst []byte, opened bool) []byte {
+	if !b.chunked || !opened {
 		return dst
 	}
 	return b.AppendFrame(dst, ping)

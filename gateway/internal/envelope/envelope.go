@@ -22,7 +22,8 @@ type Envelope interface {
 	// AppendFrame appends one event of a stream.
 	AppendFrame(dst []byte, frame hub.Frame) []byte
 	// AppendPing appends something that keeps a connection busy and that clients ignore, if there is such a thing.
-	AppendPing(dst []byte) []byte
+	// Opened says whether the stream has had its first event.
+	AppendPing(dst []byte, opened bool) []byte
 	// AppendError appends the event that ends a failed stream.
 	AppendError(dst []byte, failure *hub.Error, requestID string) []byte
 }

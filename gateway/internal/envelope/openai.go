@@ -36,7 +36,7 @@ func (o openAI) AppendFrame(dst []byte, frame hub.Frame) []byte {
 }
 
 // AppendPing ends its comment with one line break, since some SDKs take a blank line for an event with no data.
-func (openAI) AppendPing(dst []byte) []byte { return append(dst, ": ping\n"...) }
+func (openAI) AppendPing(dst []byte, _ bool) []byte { return append(dst, ": ping\n"...) }
 
 // AppendError fails a Responses stream twice over: the SDKs raise on the first event, and Codex reads the second.
 func (o openAI) AppendError(dst []byte, failure *hub.Error, requestID string) []byte {

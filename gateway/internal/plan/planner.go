@@ -90,6 +90,14 @@ func (p *Planner) putBack(target *v1alpha1.Target, standing int) {
 // More reports whether some target has not been tried.
 func (p *Planner) More() bool { return len(p.queue) > 0 }
 
+// Capable reports whether some target that has not been tried can carry the call. It costs a plan.
+func (p *Planner) Capable() bool {
+	return slices.ContainsFunc(p.queue, func(next candidate) bool {
+		_, err := p.plan(next.target)
+		return err == nil
+	})
+}
+
 // Release lets go of the call's body, after which nothing more can be planned.
 func (p *Planner) Release() { p.Call.Body, p.Call.Invoke = rawjson.Value{}, nil }
 

@@ -22,6 +22,8 @@ type Terms struct {
 	// Replaceable is set if another target could take over. FirstContent, if set, then limits the wait for content.
 	Replaceable  bool
 	FirstContent time.Duration
+	// Confirm is asked before FirstContent ends an attempt, since only planning shows that a target can take over.
+	Confirm func() bool
 	// Committing is called when the attempt can no longer be replaced.
 	Committing func()
 }
@@ -35,6 +37,8 @@ type Stream struct {
 	abort context.CancelCauseFunc
 	timer *time.Timer
 
+	// header is the upstream's, once it has answered.
+	header http.Header
 	// out is what has not been written yet.
 	out                      []byte
 	started, heard, heldFrom time.Time
@@ -89,12 +93,12 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) error {
 		return err
 	}
 	s.mu.Lock()
-	copyBedrockHeaders(s.Caller.Header(), response.Header)
+	s.header = response.Header
 	s.mu.Unlock()
 
 	for frames := upstream.NewStream(response); ; {
 		frames.Wait()
-		switch err := s.step(frames, each, &progress); {
+		switch err := s.step(ctx, frames, each, &progress); {
 		// A model's own format has no success marker that the gateway knows, so a clean end must do.
 		case err != nil && progress.Done, p.Dialect == nil && progress.Content && errors.Is(err, io.EOF):
 			return nil
@@ -105,27 +109,41 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) error {
 }
 
 // step relays what one read delivered, in one write.
-func (s *Stream) step(frames *upstream.Stream, each func(hub.Frame) error, progress *hub.Progress) error {
+func (s *Stream) step(ctx context.Context, frames *upstream.Stream, each func(hub.Frame) error, progress *hub.Progress) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// Content that crosses with the watchdog's verdict must not commit an attempt that has been cancelled.
+	if !s.Committed && ctx.Err() != nil {
+		return ctx.Err()
+	}
 	err := frames.Each(each)
 	s.Usage = progress.Usage
 	if progress.Content && s.FirstContent.IsZero() {
 		s.FirstContent = time.Now()
 	}
+	now := time.Now()
 	switch {
 	case len(s.out) == 0:
-	case s.Committed || progress.Content || len(s.out) > maxHeld:
+	case s.Committed || progress.Content || progress.Done || len(s.out) > maxHeld:
 		if gone := s.flush(); gone != nil {
 			progress.Done = false
 			return gone
 		}
+		now = s.silentSince // a slow caller is not the upstream's silence
 	case s.heldFrom.IsZero():
-		s.heldFrom = time.Now()
-		s.timer.Reset(s.nextCheck(s.heldFrom))
+		s.heldFrom = now
+		s.timer.Reset(s.nextCheck(now))
 	}
-	s.heard = time.Now() // after the write, since a slow caller is not the upstream's silence
+	s.heard = now
 	return err
+}
+
+// send leaves the upstream's headers until the first write, so that a replaced attempt leaves none behind.
+func (s *Stream) send(frames []byte) error {
+	if s.Status == 0 {
+		copyBedrockHeaders(s.Caller.Header(), s.header)
+	}
+	return s.write(frames)
 }
 
 func (s *Stream) flush() error {
@@ -133,7 +151,7 @@ func (s *Stream) flush() error {
 		s.Committed = true
 		s.terms.Committing()
 	}
-	err := s.write(s.out)
+	err := s.send(s.out)
 	if s.out = s.out[:0]; cap(s.out) > maxHeld {
 		s.out = nil
 	}

@@ -28,7 +28,9 @@ func (s *Stream) check() {
 	case !now.Before(s.heard.Add(s.terms.Idle)):
 		err = hub.Errorf(http.StatusGatewayTimeout, "Bedrock sent nothing for %s.", s.terms.Idle)
 	case s.awaitsContent() && !now.Before(s.started.Add(s.terms.FirstContent)):
-		err = hub.Errorf(http.StatusGatewayTimeout, "Bedrock sent no content within %s.", s.terms.FirstContent)
+		if s.terms.Replaceable = s.terms.Confirm(); s.terms.Replaceable {
+			err = hub.Errorf(http.StatusGatewayTimeout, "Bedrock sent no content within %s.", s.terms.FirstContent)
+		}
 	case s.holdsLast() && !now.Before(s.heldFrom.Add(lastHold)):
 		err = s.flush()
 	case !now.Before(s.silentSince.Add(pingEvery)):
@@ -60,9 +62,15 @@ func (s *Stream) nextCheck(now time.Time) time.Duration {
 
 // ping sends nothing where the caller's format has no event that it would ignore.
 func (s *Stream) ping(now time.Time) error {
-	ping := s.Envelope.AppendPing(nil)
-	if s.silentSince = now; len(ping) == 0 || s.plan.Dialect == nil {
+	if s.silentSince = now; s.plan.Dialect == nil {
 		return nil
 	}
-	return s.write(ping)
+	if ping := s.Envelope.AppendPing(nil, s.Committed); len(ping) > 0 {
+		return s.send(ping)
+	}
+	// Where pings can only follow the opening, a live connection is worth more than a late failover.
+	if len(s.out) > 0 && !s.awaitsContent() && len(s.Envelope.AppendPing(nil, true)) > 0 {
+		return s.flush()
+	}
+	return nil
 }

@@ -21,6 +21,9 @@ const defaultMaxAttempts = 4
 func (x *exchange) tryTargets() error {
 	ctx, planner := x.request.Context(), x.planner
 	x.attemptsLeft = int(cmp.Or(planner.Route.Spec.MaxAttempts, defaultMaxAttempts))
+	defer x.settle(context.Canceled) // after a panic, a breaker would wait for its trial for ever
+	var retryable bool
+	ownID := x.relay.RequestID
 	planned, err := planner.Next(x.admit)
 	for err == nil {
 		x.attemptsLeft--
@@ -29,6 +32,12 @@ func (x *exchange) tryTargets() error {
 			return nil
 		}
 		failure := hub.AsError(err)
+		if retryable && failure.Final && failure.Transient() {
+			// This target's credentials will not mend, but a retry would start at one that may.
+			advised := *failure
+			advised.Final, failure = false, &advised
+		}
+		retryable = retryable || !failure.Final
 		if !x.replaceable() || !failure.Transient() || ctx.Err() != nil {
 			return failure
 		}
@@ -36,6 +45,7 @@ func (x *exchange) tryTargets() error {
 			return failure
 		}
 		x.record.Failovers = append(x.record.Failovers, telemetry.Failover{Target: x.record.Target, RequestID: x.attemptID, Failure: failure})
+		x.relay.RequestID, x.relay.Usage = ownID, hub.Usage{}
 	}
 	return err
 }
@@ -46,7 +56,7 @@ func (x *exchange) replaceable() bool {
 
 // admit asks the target's breaker.
 func (x *exchange) admit(p *plan.Plan) (admitted bool) {
-	x.report, admitted = x.backend(p).Admit(p)
+	x.report, admitted = x.backend(p).Admit(p, x.planner.Call.Count)
 	return admitted
 }
 
@@ -74,7 +84,8 @@ func (x *exchange) attempt(p *plan.Plan) (err error) {
 	var stream *relay.Stream
 	if x.record.Stream {
 		ctx, stream = x.relay.Open(ctx, p, relay.Terms{
-			Idle: x.policy.IdleTimeout(), Replaceable: x.replaceable(), FirstContent: p.To.Route.FirstContentTimeout(), Committing: x.commit,
+			Idle: x.policy.IdleTimeout(), Replaceable: x.replaceable(), FirstContent: p.To.Route.FirstContentTimeout(),
+			Confirm: x.planner.Capable, Committing: x.commit,
 		})
 		defer stream.Close()
 	}

@@ -42,6 +42,9 @@ func New(log *slog.Logger, secretsDir string, requestMemory int64, traces trace.
 	return s
 }
 
+// DialWith replaces the way in which connections to Bedrock are made.
+func (s *Server) DialWith(dial upstream.Dial) { s.pool.DialWith(dial) }
+
 // Drain fails readiness. Requests are still served.
 func (s *Server) Drain() { s.draining.Store(true) }
 

@@ -112,5 +112,11 @@ func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Con
 	return backends, nil
 }
 
+// DialWith replaces the way in which connections are made. It must precede the first request.
+func (p *Pool) DialWith(dial Dial) { p.transport.DialContext = dial }
+
+// Dial connects to an address.
+type Dial = func(ctx context.Context, network, address string) (net.Conn, error)
+
 // Close drops idle connections.
 func (p *Pool) Close() { p.transport.CloseIdleConnections() }

@@ -24,6 +24,8 @@ type breakerKey struct {
 	who             identity
 	endpoints       Endpoints
 	model, protocol string
+	// counting has a quota of its own, and says nothing of inference.
+	counting bool
 }
 
 type breakers = lru.Cache[breakerKey, *gobreaker.TwoStepCircuitBreaker[struct{}]]
@@ -34,8 +36,8 @@ func newBreakers() *breakers {
 }
 
 // Admit reports whether a plan's target is not resting. If so, done must be told once how the attempt went.
-func (b *Backend) Admit(p *plan.Plan) (done func(error), admitted bool) {
-	key := breakerKey{b.who, b.endpoints, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint)}
+func (b *Backend) Admit(p *plan.Plan, counting bool) (done func(error), admitted bool) {
+	key := breakerKey{b.who, b.endpoints, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint), counting}
 	breaker, found := b.breakers.Get(key)
 	if !found {
 		breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
@@ -21,6 +22,8 @@ import (
 const (
 	// refreshAhead renews temporary credentials early, so that none expires between signing and arrival.
 	refreshAhead = 5 * time.Minute
+	// stsPatience is for each of the SDK's three tries.
+	stsPatience = 5 * time.Second
 	// secretLifetime is how soon a rotated Secret is noticed once the kubelet has rewritten it.
 	secretLifetime = 10 * time.Second
 )
@@ -57,7 +60,13 @@ func (who identity) credentials(ctx context.Context, secretsDir string) (aws.Cre
 	if who.roleARN == "" {
 		return settings.Credentials, nil
 	}
-	role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(settings), who.roleARN, func(o *stscreds.AssumeRoleOptions) {
+	// Requests share one refresh, which none of them can cancel.
+	client := sts.NewFromConfig(settings, func(o *sts.Options) {
+		if buildable, ok := o.HTTPClient.(*awshttp.BuildableClient); ok {
+			o.HTTPClient = buildable.WithTimeout(stsPatience)
+		}
+	})
+	role := stscreds.NewAssumeRoleProvider(client, who.roleARN, func(o *stscreds.AssumeRoleOptions) {
 		o.RoleSessionName, o.Duration = "outcrop", time.Hour
 		if who.externalID != "" {
 			o.ExternalID = &who.externalID

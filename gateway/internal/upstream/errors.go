@@ -33,7 +33,9 @@ var exceptions = map[string]struct {
 var (
 	badCredentials = regexp.MustCompile(`^(UnrecognizedClient|ExpiredToken|InvalidSignature|IncompleteSignature|MissingAuthenticationToken)`)
 	badAPIKey      = regexp.MustCompile(`(?i)^(Authentication failed|Invalid API Key|Bearer Token has expired)`)
-	accountID      = regexp.MustCompile(`\b\d{12}\b`)
+	// namedAccount is for errors other than denials, in which twelve digits may be the caller's own number.
+	namedAccount = regexp.MustCompile(`(?i)(arn:aws[\w-]*:[\w-]*:[\w-]*:|account(?: id)?:? )\d{12}\b`)
+	accountID    = regexp.MustCompile(`\b\d{12}\b`)
 )
 
 // ReadError turns a response that is not a success into the error that the caller gets.
@@ -52,12 +54,12 @@ func ReadError(response *http.Response) *hub.Error {
 		status == http.StatusForbidden && badAPIKey.MatchString(failure.Message):
 		// A 401 or 403 would send the caller looking for a fault in their own key. A bad signature's message
 		// goes on to quote the signed headers, session token included.
-		wording, _, _ := strings.Cut(failure.Message, "\n")
+		wording, _, _ := strings.Cut(cmp.Or(failure.Detail, failure.Message), "\n")
 		failure.Status, failure.Type, failure.Exception, failure.Final = http.StatusInternalServerError, hub.Internal, "", true
 		failure.Code = ""
 		failure.Message, failure.Detail = "Bedrock refused the gateway's own AWS credentials, not your key: "+wording, wording
 	case status == http.StatusForbidden:
-		failure.Detail, failure.Final = failure.Message, true
+		failure.Detail, failure.Final = cmp.Or(failure.Detail, failure.Message), true
 	default:
 		return failure
 	}
@@ -81,6 +83,12 @@ func errorOf(status int, exception, body string) *hub.Error {
 		failure.Code, failure.Param = gjson.Get(body, "error.code").Str, gjson.Get(body, "error.param").Str
 	}
 	failure.Message = cmp.Or(failure.Message, fmt.Sprintf("%.1000s", strings.TrimSpace(body)), exception, http.StatusText(status))
+	if hidden := namedAccount.ReplaceAllString(failure.Message, "${1}<account>"); hidden != failure.Message {
+		failure.Message, failure.Detail = hidden, failure.Message
+		if status == http.StatusBadRequest {
+			failure.Detail = strings.Join(namedAccount.FindAllString(failure.Detail, 4), " ") // the rest may quote the prompt
+		}
+	}
 	// Every Claude Code release knows Anthropic's wording for an overflow, and only recent ones know Bedrock's.
 	if strings.Contains(failure.Message, "Input is too long for requested model") || failure.Code == "context_length_exceeded" {
 		failure.Message = "prompt is too long: " + failure.Message

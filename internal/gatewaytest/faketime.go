@@ -1,0 +1,127 @@
+package gatewaytest
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/gomega"
+
+	"github.com/outcrop-dev/outcrop/gateway"
+	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
+)
+
+// TimedStack is a gateway and its upstream on in-memory connections, where waiting takes no real time.
+type TimedStack struct{ transport *http.Transport }
+
+// TimedReply is a response and how it arrived. It is empty if the context ended first.
+type TimedReply struct {
+	Reply
+	Took, LongestSilence time.Duration
+}
+
+// InFakeTime runs spec in a synctest bubble. The setup must have an Upstream.
+func InFakeTime(t *testing.T, setup Setup, spec func(*TimedStack)) {
+	ginkgo.GinkgoHelper()
+	snapshot := Start(setup).Snapshot
+	synctest.Test(t, func(*testing.T) {
+		defer ginkgo.GinkgoRecover()
+		var running sync.WaitGroup
+		defer running.Wait()
+
+		traffic, bedrock := newPipes(), newPipes()
+		upstream := &http.Server{Handler: setup.Upstream(bedrocksim.New(setup.Simulator))}
+		running.Go(func() { _ = upstream.Serve(bedrock) }) // it ends only by Close
+		defer func() { _ = upstream.Close() }()
+
+		setup.Options.Logger, setup.Options.Dial = slog.New(slog.DiscardHandler), bedrock.dial
+		g := gateway.New(setup.Options)
+		gomega.Expect(g.Load(snapshot)).To(gomega.Succeed())
+		ctx, stop := context.WithCancel(context.Background())
+		defer stop()
+		running.Go(func() {
+			defer ginkgo.GinkgoRecover()
+			gomega.Expect(g.Serve(ctx, traffic, newPipes())).To(gomega.Succeed())
+		})
+
+		stack := &TimedStack{&http.Transport{DialContext: traffic.dial}}
+		defer stack.transport.CloseIdleConnections()
+		spec(stack)
+	})
+}
+
+// Post sends a request with the test key, and reads its response to the end.
+func (s *TimedStack) Post(ctx context.Context, path, body string) TimedReply {
+	ginkgo.GinkgoHelper()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://127.0.0.1"+path, strings.NewReader(body))
+	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	request.Header.Set("Authorization", "Bearer "+Key)
+	start := time.Now()
+	heard := &hearing{last: start}
+	response, err := s.transport.RoundTrip(request)
+	if err == nil {
+		defer response.Body.Close()
+		_, err = io.Copy(heard, response.Body)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return TimedReply{}
+	}
+	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	return TimedReply{Reply{response.StatusCode, response.Header, string(heard.body)}, time.Since(start), heard.longest}
+}
+
+// hearing keeps a body, and the longest wait for a part of it.
+type hearing struct {
+	body    []byte
+	last    time.Time
+	longest time.Duration
+}
+
+func (l *hearing) Write(part []byte) (int, error) {
+	l.body, l.longest, l.last = append(l.body, part...), max(l.longest, time.Since(l.last)), time.Now()
+	return len(part), nil
+}
+
+// pipes is a net.Listener in memory.
+type pipes struct {
+	conns  chan net.Conn
+	closed context.Context
+	close  context.CancelFunc
+}
+
+func newPipes() *pipes {
+	closed, cancel := context.WithCancel(context.Background())
+	return &pipes{make(chan net.Conn), closed, cancel}
+}
+
+func (p *pipes) dial(context.Context, string, string) (net.Conn, error) {
+	near, far := net.Pipe()
+	select {
+	case p.conns <- far:
+		return near, nil
+	case <-p.closed.Done():
+		return nil, net.ErrClosed
+	}
+}
+
+func (p *pipes) Accept() (net.Conn, error) {
+	select {
+	case conn := <-p.conns:
+		return conn, nil
+	case <-p.closed.Done():
+		return nil, net.ErrClosed
+	}
+}
+
+func (p *pipes) Close() error { p.close(); return nil }
+
+func (*pipes) Addr() net.Addr { return &net.TCPAddr{} }
