@@ -64,7 +64,7 @@ func gistOfMessages(body []byte, stream bool) gist {
 	} else {
 		Expect(json.Unmarshal(body, &message)).To(Succeed())
 	}
-	Expect([]string{message.ID, string(message.Model), string(message.Role)}).NotTo(ContainElement(""))
+	Expect([]string{message.ID, message.Model, string(message.Role)}).NotTo(ContainElement(""))
 	usage := message.Usage
 	reply := gist{Stop: string(message.StopReason), Input: usage.InputTokens, Output: usage.OutputTokens,
 		CacheRead: usage.CacheReadInputTokens, CacheWrite: usage.CacheCreationInputTokens}

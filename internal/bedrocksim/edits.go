@@ -72,9 +72,10 @@ func (c *conversation) clearToolUses(edit gjson.Result) int {
 	names := map[string]string{}
 	for _, m := range c.messages {
 		for j, b := range m.blocks {
-			if b.kind == kindToolUse {
+			switch b.kind {
+			case kindToolUse:
 				names[b.id] = b.name
-			} else if b.kind == kindToolResult {
+			case kindToolResult:
 				results = append(results, &m.blocks[j])
 			}
 		}

@@ -35,7 +35,7 @@ func newAnthropic(o opening, options ...option.RequestOption) driver {
 		content = append(content, anthropic.NewImageBlockBase64("image/png", pixel))
 	}
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(o.model), MaxTokens: maxTokens, System: []anthropic.TextBlockParam{{Text: system}},
+		Model: o.model, MaxTokens: maxTokens, System: []anthropic.TextBlockParam{{Text: system}},
 		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(content...)},
 	}
 	for _, name := range o.toolNames() {
