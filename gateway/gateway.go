@@ -35,6 +35,7 @@ type Options struct {
 	// Dial, if set, makes the connections to Bedrock.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// ShutdownDelay is how long new requests are still taken after readiness fails, while load balancers catch up.
+	// When zero there is no other gateway to go to, and idle connections are closed at once.
 	ShutdownDelay time.Duration
 	// DrainTimeout is how long open requests then get to finish. The default is 10 minutes.
 	DrainTimeout time.Duration
@@ -73,9 +74,16 @@ func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error 
 	defer interrupt(nil)
 	trafficServer, adminServer := g.httpServer(closingAfter(ctx.Done(), g.server)), g.httpServer(g.server.Admin())
 	trafficServer.BaseContext = func(net.Listener) context.Context { return requests }
+	callers := connections{idleSince: map[net.Conn]time.Time{}}
+	trafficServer.ConnState = callers.track
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return ignoreClosed(g.serveTraffic(trafficServer, traffic)) })
+	group.Go(func() error {
+		if err := g.serveTraffic(trafficServer, traffic); ctx.Err() == nil {
+			return err
+		}
+		return nil // the drain has closed the listener
+	})
 	group.Go(func() error { return ignoreClosed(adminServer.Serve(admin)) })
 	group.Go(func() error {
 		<-ctx.Done()
@@ -88,6 +96,10 @@ func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error 
 		defer deadline.Stop()
 		wait, cancel := context.WithTimeout(context.WithoutCancel(ctx), g.options.DrainTimeout+2*time.Second)
 		defer cancel()
+		if linger := min(g.options.ShutdownDelay, maxLinger); linger > 0 {
+			_ = traffic.Close()
+			callers.retire(wait, linger)
+		}
 		_ = trafficServer.Shutdown(wait) // whatever outlasts it is closed next
 		return errors.Join(trafficServer.Close(), adminServer.Close())
 	})

@@ -66,6 +66,18 @@ var _ = Describe("A running gateway", func() {
 		}
 	})
 
+	It("serves the next request on a connection that a stream kept alive into the drain, and then closes it", func(ctx SpecContext) {
+		stack := Start(Setup{Options: gateway.Options{ShutdownDelay: time.Second}})
+		open := stack.Open(ctx, http.MethodPost, messagesPath, ask("claude-opus-4-7", "SIM_deltas_20_delayms_100_END", streamed))
+		stack.Shutdown()
+		Expect(ReadReply(open).Body).To(ContainSubstring("event: message_stop"))
+		Expect(net.Dial("tcp", strings.TrimPrefix(stack.URL, "http://"))).Error().To(HaveOccurred())
+
+		next := stack.Open(ctx, http.MethodPost, messagesPath, ask("claude-opus-4-7", "hi", ""))
+		Expect(next.Close).To(BeTrue())
+		Expect(ReadReply(next).Status).To(Equal(200))
+	})
+
 	It("fails readiness at shutdown, finishes a short stream, and ends a long one with an error event", func(ctx SpecContext) {
 		stack := Start(Setup{Options: gateway.Options{DrainTimeout: 2 * time.Second}})
 		short := stack.Open(ctx, http.MethodPost, messagesPath, ask("claude-opus-4-7", "SIM_deltas_5_delayms_20_END", streamed))
