@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Runs test/e2e against a cluster that has the image. Use it through "make e2e".
+# Runs test/e2e against a cluster that has the image. Use it through "make e2e" or "make chaos".
 #
 #   CLUSTER=local     (default) a throwaway cluster from hack/local-cluster.sh; needs root and cgroup v1
 #   CLUSTER=kind      a throwaway kind cluster
 #   CLUSTER=existing  the disposable cluster in KUBECONFIG. LOAD_IMAGE is a command that is given the image
 #                     archive, such as "minikube image load"; leave it out if the nodes can pull the image.
 #
+# E2E_LABELS is the Ginkgo label filter. The specs labelled chaos skip themselves unless CLUSTER is local.
 # E2E_FLAGS go to the suite, such as -ginkgo.focus=Claude.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -22,16 +23,16 @@ trap 'exit 130' INT TERM
 make --no-print-directory build
 go test -c -tags e2e -o "$work/e2e.test" ./test/e2e
 read -ra flags <<<"${E2E_FLAGS:-}"
-suite=("$work/e2e.test" -ginkgo.v -ginkgo.timeout=15m ${flags[@]+"${flags[@]}"})
+suite=("$work/e2e.test" -ginkgo.v -ginkgo.timeout=15m "-ginkgo.label-filter=${E2E_LABELS:-}" ${flags[@]+"${flags[@]}"})
 
 case ${CLUSTER:-local} in
 local)
   hack/tools.sh node
-  export CLUSTER_DIR=$work/cluster
+  export CLUSTER_DIR=$work/cluster OUTCROP_LOCAL_CLUSTER=$PWD/hack/local-cluster.sh
   teardown() { hack/local-cluster.sh down; }
   hack/local-cluster.sh up
   hack/local-cluster.sh load "$archive"
-  suite=("$PWD/hack/local-cluster.sh" exec "${suite[@]}")
+  suite=("$OUTCROP_LOCAL_CLUSTER" exec "${suite[@]}")
   ;;
 kind)
   export KUBECONFIG=$work/kubeconfig

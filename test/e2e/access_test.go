@@ -28,7 +28,7 @@ var _ = Describe("a gateway", func() {
 
 	It("accepts a key on every pod once it is Ready, and refuses it once deleted", func(ctx SpecContext) {
 		pods := forwardGatewayPods(8080)
-		key := option.WithAuthToken(newKey("short-lived"))
+		key := option.WithAuthToken(newKey("main", "short-lived"))
 		for _, pod := range pods {
 			Expect(ask(ctx, pod, key)).To(HavePrefix("Simulated reply"))
 		}

@@ -74,9 +74,12 @@ func simulatorStats() stats {
 	return getJSON[stats](simulatorURL + "/_sim/stats")
 }
 
-func resetSimulator() {
+// control calls one of a simulator's own routes.
+func control(method, url string) {
 	GinkgoHelper()
-	response, err := plainClient.Post(simulatorURL+"/_sim/reset", "", nil)
+	request, err := http.NewRequest(method, url, nil)
+	Expect(err).NotTo(HaveOccurred())
+	response, err := plainClient.Do(request)
 	Expect(err).NotTo(HaveOccurred())
 	defer response.Body.Close()
 	Expect(response).To(HaveHTTPStatus(http.StatusOK, http.StatusNoContent))

@@ -28,7 +28,7 @@ var _ = Describe("a ThinkingPolicy edit", func() {
 		const deltas = 400
 		key := option.WithAPIKey(clientKey)
 		pods := forwardGatewayPods(8080)
-		before := podLives()
+		before := podLives(gatewayPods)
 
 		By("opening a slow stream on each pod")
 		var outcomes []chan streamOutcome
@@ -64,14 +64,14 @@ var _ = Describe("a ThinkingPolicy edit", func() {
 		for _, done := range outcomes {
 			Eventually(done).Should(Receive(Equal(streamOutcome{textDeltas: deltas, lastEvent: "message_stop"})))
 		}
-		Expect(podLives()).To(Equal(before))
+		Expect(podLives(gatewayPods)).To(Equal(before))
 	}, SpecTimeout(3*time.Minute))
 
 	It("reaches every pod each time in a run of edits", func(ctx SpecContext) {
 		const edits = 20
 		pods := forwardGatewayPods(9090)
 		// Not kubectl, whose start-up would be counted.
-		policies := thinkingPolicies()
+		policies := resource("thinkingpolicies")
 
 		var took []time.Duration
 		for i := range edits {
@@ -87,12 +87,16 @@ var _ = Describe("a ThinkingPolicy edit", func() {
 			Expect(snapshots(pods)).To(HaveEach(published))
 		}
 
-		slices.Sort(took)
-		ms := func(i int) int64 { return took[i].Milliseconds() }
 		AddReportEntry("From sending an edit until every pod serves it",
-			fmt.Sprintf("%d edits, %d pods: min %d ms, median %d ms, max %d ms", edits, len(pods), ms(0), ms(edits/2), ms(edits-1)))
+			fmt.Sprintf("%d edits, %d pods: %s", edits, len(pods), spread(took)))
 	}, SpecTimeout(5*time.Minute))
 })
+
+func spread(took []time.Duration) string {
+	slices.Sort(took)
+	ms := func(i int) int64 { return took[i].Milliseconds() }
+	return fmt.Sprintf("min %d ms, median %d ms, max %d ms", ms(0), ms(len(took)/2), ms(len(took)-1))
+}
 
 type streamOutcome struct {
 	textDeltas int
@@ -111,9 +115,9 @@ func setMediumUpTo(budget int) {
 }
 
 // podLives changes if a gateway pod is replaced or its container restarts.
-func podLives() string {
+func podLives(selector string) string {
 	GinkgoHelper()
-	return kubectl("get", "pods", "--selector", gatewayPods,
+	return kubectl("get", "pods", "--selector", selector,
 		`--output=jsonpath={range .items[*]}{.metadata.uid} {.status.containerStatuses[*].restartCount}{"\n"}{end}`)
 }
 
@@ -129,12 +133,12 @@ func snapshots(adminURLs []string) []string {
 	return ids
 }
 
-func thinkingPolicies() dynamic.ResourceInterface {
+func resource(plural string) dynamic.ResourceInterface {
 	GinkgoHelper()
 	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
 	Expect(err).NotTo(HaveOccurred())
 	config.QPS = -1
 	client, err := dynamic.NewForConfig(config)
 	Expect(err).NotTo(HaveOccurred())
-	return client.Resource(v1alpha1.GroupVersion.WithResource("thinkingpolicies")).Namespace(namespace)
+	return client.Resource(v1alpha1.GroupVersion.WithResource(plural)).Namespace(namespace)
 }

@@ -6,6 +6,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -18,7 +19,6 @@ import (
 const (
 	operatorNamespace = "outcrop-e2e-system"
 	namespace         = "outcrop-e2e"
-	simulatorOrigin   = "http://bedrock." + namespace + ".svc:9400"
 	gatewayPods       = "app.kubernetes.io/name=outcrop-gateway,app.kubernetes.io/instance=main"
 )
 
@@ -59,23 +59,24 @@ var _ = BeforeSuite(func() {
 	}()
 
 	By("starting the simulator")
-	apply(strings.ReplaceAll(readFile("testdata/simulator.yaml"), "OUTCROP_IMAGE", image))
+	apply(simulator("bedrock", "{}"))
 
 	By("installing the chart")
 	run("", "helm", "install", "outcrop", "../../charts/outcrop", "--namespace", operatorNamespace,
 		"--set-string", fmt.Sprintf("image.repository=%s,image.tag=%s", image[:colon], image[colon+1:]),
-		"--set", "allowedEndpoints={"+simulatorOrigin+"}", "--wait", "--timeout=2m")
+		"--set", fmt.Sprintf("allowedEndpoints={%s,%s,%s}", origin("bedrock"), origin("east"), origin("west")),
+		"--wait", "--timeout=2m")
 
 	By("applying a gateway, a route, a policy and a key")
 	apply(readFile("testdata/gateway.yaml"))
-	clientKey = newKey("e2e")
+	clientKey = newKey("main", "e2e")
 	waitReady("pod/bedrock", "modelgateway/main", "modelroute/claude", "thinkingpolicy/default")
 	kubectl("rollout", "status", "deployment/main-gateway", "--timeout=2m")
 	simulatorURL = forward("pod/bedrock", 9400)
 	installed = true
 })
 
-var _ = BeforeEach(func() { resetSimulator() })
+var _ = BeforeEach(func() { control(http.MethodPost, simulatorURL+"/_sim/reset") })
 
 var _ = JustAfterEach(func() {
 	if CurrentSpecReport().Failed() {
@@ -84,14 +85,22 @@ var _ = JustAfterEach(func() {
 })
 
 // newKey makes a key as a user would, and returns it once the pods accept it.
-func newKey(name string) string {
+func newKey(gateway, name string) string {
 	GinkgoHelper()
-	manifest, notes := run("", "outcrop", "key", "new", name, "--gateway", "main")
+	manifest, notes := run("", "outcrop", "key", "new", name, "--gateway", gateway)
 	apply(manifest)
 	waitReady("clientkey/" + name)
 	lines := strings.Split(strings.TrimSpace(notes), "\n")
 	return lines[len(lines)-1]
 }
+
+// simulator is the manifest of a simulator's pod and Service.
+func simulator(name, resources string) string {
+	GinkgoHelper()
+	return strings.NewReplacer("NAME", name, "IMAGE", os.Getenv("OUTCROP_IMAGE"), "RESOURCES", resources).Replace(readFile("testdata/simulator.yaml"))
+}
+
+func origin(simulator string) string { return "http://" + simulator + "." + namespace + ".svc:9400" }
 
 func readFile(path string) string {
 	GinkgoHelper()

@@ -1,8 +1,8 @@
 apiVersion: v1
 kind: Pod
 metadata:
-  name: bedrock
-  labels: {app.kubernetes.io/name: bedrock}
+  name: NAME
+  labels: {app.kubernetes.io/name: NAME}
 spec:
   terminationGracePeriodSeconds: 1
   securityContext:
@@ -10,9 +10,10 @@ spec:
     seccompProfile: {type: RuntimeDefault}
   containers:
   - name: simulator
-    image: OUTCROP_IMAGE
+    image: IMAGE
     imagePullPolicy: IfNotPresent
     args: [simulate, --listen, ":9400"]
+    resources: RESOURCES
     readinessProbe:
       httpGet: {path: /healthz, port: 9400}
       periodSeconds: 1
@@ -24,8 +25,8 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: bedrock
+  name: NAME
 spec:
-  selector: {app.kubernetes.io/name: bedrock}
+  selector: {app.kubernetes.io/name: NAME}
   ports:
   - port: 9400
