@@ -137,6 +137,25 @@ var _ = Describe("AWS credentials", func() {
 		Expect(issued.Load()).To(BeEquivalentTo(2), "a policy edit must not fetch credentials again")
 	})
 
+	It("stay in use while they are valid, if their early renewal fails", func() {
+		var asked atomic.Int32
+		agent := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if asked.Add(1) > 1 {
+				w.WriteHeader(http.StatusForbidden)
+				return
+			}
+			fmt.Fprintf(w, `{"AccessKeyId":"AKID1","SecretAccessKey":"secret-1","Token":"t","Expiration":%q}`, time.Now().Add(3*time.Minute).Format(time.RFC3339))
+		}))
+		DeferCleanup(agent.Close)
+		stack := Start(Setup{Simulator: others, Env: map[string]string{
+			"AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": "", "AWS_CONTAINER_CREDENTIALS_FULL_URI": agent.URL,
+		}})
+		for range 2 {
+			Expect(stack.Post(messagesPath, ask("claude-opus-4-7", "hi", "")).Status).To(Equal(200))
+		}
+		Expect(asked.Load()).To(BeNumerically(">", 1))
+	})
+
 	It("are not mistaken for the caller's key when Bedrock refuses them", func() {
 		stack := Start(Setup{Env: map[string]string{"AWS_ACCESS_KEY_ID": "AKIDUNKNOWN"}})
 		reply := stack.Post(messagesPath, ask("claude-opus-4-7", "hi", ""))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -57,8 +58,10 @@ func (who identity) credentials(ctx context.Context, secretsDir string) (aws.Cre
 	if err != nil {
 		return nil, fmt.Errorf("load the AWS configuration: %w", err)
 	}
-	if who.roleARN == "" {
+	if who.roleARN == "" && who.secret != "" && secretsDir != "" {
 		return settings.Credentials, nil
+	} else if who.roleARN == "" {
+		return &renewing{cache: settings.Credentials}, nil
 	}
 	// Requests share one refresh, which none of them can cancel.
 	client := sts.NewFromConfig(settings, func(o *sts.Options) {
@@ -72,7 +75,33 @@ func (who identity) credentials(ctx context.Context, secretsDir string) (aws.Cre
 			o.ExternalID = &who.externalID
 		}
 	})
-	return aws.NewCredentialsCache(role, early), nil
+	return &renewing{cache: aws.NewCredentialsCache(role, early)}, nil
+}
+
+// renewing goes on with credentials whose early renewal fails, for as long as they are valid. The SDK's cache would
+// fail requests for the whole of refreshAhead.
+type renewing struct {
+	cache aws.CredentialsProvider
+	last  atomic.Pointer[aws.Credentials]
+}
+
+func (r *renewing) Retrieve(ctx context.Context) (aws.Credentials, error) {
+	credentials, err := r.cache.Retrieve(ctx)
+	switch last := r.last.Load(); {
+	case err == nil && (last == nil || *last != credentials):
+		r.last.Store(new(credentials))
+	// The cache has moved Expires forward by refreshAhead.
+	case err != nil && last != nil && time.Until(last.Expires) > -refreshAhead+stsPatience:
+		return *last, nil
+	}
+	return credentials, err
+}
+
+func (r *renewing) invalidate() {
+	if cache, cached := r.cache.(*aws.CredentialsCache); cached {
+		r.last.Store(nil)
+		cache.Invalidate()
+	}
 }
 
 // checkSecret reads the identity's Secret, if it has one.

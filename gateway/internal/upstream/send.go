@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
@@ -41,8 +39,8 @@ func (b *Backend) Send(ctx context.Context, p *plan.Plan) (_ *http.Response, rel
 		}
 	}
 	// Credentials can be revoked, or expire early. The next request then gets new ones.
-	if cache, cached := b.credentials.(*aws.CredentialsCache); cached && strings.HasPrefix(response.Header.Get("X-Amzn-Errortype"), "ExpiredToken") {
-		cache.Invalidate()
+	if temporary, ok := b.credentials.(*renewing); ok && strings.HasPrefix(response.Header.Get("X-Amzn-Errortype"), "ExpiredToken") {
+		temporary.invalidate()
 	}
 	return response, release, nil
 }
