@@ -10,6 +10,25 @@ image:
 # An endpoint receives prompts and signed requests.
 allowedEndpoints: []
 
+# Each part takes further labels, such as the one by which your Prometheus selects objects.
+monitoring:
+  # Scrapes the operator, and gateway pods in every namespace. Needs the Prometheus Operator's CRDs, as do the rules.
+  podMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  # The alerts in files/rules.yaml.
+  rules:
+    enabled: false
+    labels: {}
+  # files/dashboard.json, in a ConfigMap for Grafana's sidecar.
+  dashboard:
+    enabled: false
+    # The release's when empty.
+    namespace: ""
+    labels:
+      grafana_dashboard: "1"
+
 # The rest is about the operator's pods. Gateway pods take their settings from their ModelGateway.
 
 # One replica leads, and the others stand by.

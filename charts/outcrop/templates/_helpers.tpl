@@ -18,3 +18,8 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
+
+{{- /* Takes the root and further labels, which win over the chart's own. */ -}}
+{{- define "outcrop.labelsWith" -}}
+{{ mergeOverwrite (include "outcrop.labels" (first .) | fromYaml) (last . | default dict) | toYaml }}
+{{- end }}

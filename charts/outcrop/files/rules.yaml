@@ -1,0 +1,76 @@
+# Needs the labels that the chart's PodMonitor sets: job="outcrop-gateway", namespace, gateway and pod.
+groups:
+- name: outcrop
+  rules:
+  # Errors and not statuses, because a stream can break after its 200. The floor spares a quiet route.
+  - alert: OutcropErrors
+    expr: |
+      (sum by (namespace, gateway, route) (increase(outcrop_errors_total{type=~"api_error|overloaded_error|timeout_error"}[5m])) >= 5)
+        / sum by (namespace, gateway, route) (increase(outcrop_requests_total[5m])) > 0.05
+    for: 10m
+    labels: {severity: critical}
+    annotations:
+      summary: '{{ $value | humanizePercentage }} of requests fail on {{ $labels.namespace }}/{{ $labels.gateway }}, route "{{ $labels.route }}".'
+
+  # A 429 with no target is a ClientKey's own cap.
+  - alert: OutcropThrottled
+    expr: |
+      (sum by (namespace, gateway, route) (increase(outcrop_errors_total{type="rate_limit_error", target!=""}[5m])) >= 5)
+        / sum by (namespace, gateway, route) (increase(outcrop_requests_total[5m])) > 0.05
+    for: 10m
+    labels: {severity: critical}
+    annotations:
+      summary: 'Bedrock throttles {{ $value | humanizePercentage }} of requests on {{ $labels.namespace }}/{{ $labels.gateway }}, route "{{ $labels.route }}".'
+
+  # Not a ratio: a resting target is tried only now and then, however much traffic avoids it.
+  - alert: OutcropFailingOver
+    expr: sum by (namespace, gateway, route, target) (increase(outcrop_failovers_total[5m])) >= 3
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: 'Target "{{ $labels.target }}" keeps failing on {{ $labels.namespace }}/{{ $labels.gateway }}, route "{{ $labels.route }}".'
+
+  - alert: OutcropPolicyStale
+    expr: max by (namespace, gateway) (outcrop_policy_stale) == 1
+    for: 5m
+    labels: {severity: critical}
+    annotations:
+      summary: '{{ $labels.namespace }}/{{ $labels.gateway }} could not load its newest policy. Revoked keys may still work.'
+
+  # Longer than the default drain.
+  - alert: OutcropSnapshotsDiffer
+    expr: count by (namespace, gateway) (count by (namespace, gateway, snapshot) (outcrop_policy_info)) > 1
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: 'The pods of {{ $labels.namespace }}/{{ $labels.gateway }} serve {{ $value }} different policies.'
+
+  # A 503 with no target is the gateway's own.
+  - alert: OutcropSheddingLoad
+    expr: sum by (namespace, gateway) (increase(outcrop_requests_total{code="503", target=""}[5m])) > 0
+    for: 10m
+    labels: {severity: critical}
+    annotations:
+      summary: '{{ $labels.namespace }}/{{ $labels.gateway }} refuses requests before they reach Bedrock. Add memory or replicas.'
+
+  - alert: OutcropRequestMemoryHigh
+    expr: max by (namespace, gateway) (avg_over_time(outcrop_request_memory_bytes[5m]) / (outcrop_request_memory_limit_bytes > 0)) > 0.8
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: 'A pod of {{ $labels.namespace }}/{{ $labels.gateway }} uses {{ $value | humanizePercentage }} of its request memory.'
+
+  # A fact lasts an hour. The window bridges the gap until it is learned again, and one learned only once stays quiet.
+  - alert: OutcropFactsUncommitted
+    expr: max by (namespace, gateway) (max_over_time(outcrop_learned_facts[30m])) > 0
+    for: 2h
+    labels: {severity: info}
+    annotations:
+      summary: '{{ $labels.namespace }}/{{ $labels.gateway }} keeps learning from rejections. Commit the profiles in its status.learned.'
+
+  - alert: OutcropGatewayDown
+    expr: max by (namespace, gateway) (up{job="outcrop-gateway"}) == 0
+    for: 2m
+    labels: {severity: critical}
+    annotations:
+      summary: 'No pod of {{ $labels.namespace }}/{{ $labels.gateway }} answers.'

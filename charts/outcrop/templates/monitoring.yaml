@@ -1,0 +1,73 @@
+{{- with .Values.monitoring.podMonitor }}
+{{- if .enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: {{ $.Release.Name }}-gateways
+  namespace: {{ $.Release.Namespace }}
+  labels:
+    {{- include "outcrop.labelsWith" (list $ .labels) | nindent 4 }}
+spec:
+  jobLabel: app.kubernetes.io/name
+  namespaceSelector: {any: true}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: outcrop-gateway
+      app.kubernetes.io/managed-by: outcrop
+  podMetricsEndpoints:
+  - port: admin
+    interval: {{ .interval }}
+    relabelings:
+    - action: replace
+      sourceLabels: [__meta_kubernetes_pod_label_app_kubernetes_io_instance]
+      targetLabel: gateway
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: {{ include "outcrop.operator" $ }}
+  namespace: {{ $.Release.Namespace }}
+  labels:
+    {{- include "outcrop.labelsWith" (list $ .labels) | nindent 4 }}
+spec:
+  jobLabel: app.kubernetes.io/name
+  selector:
+    matchLabels:
+      {{- include "outcrop.selector" $ | nindent 6 }}
+  podMetricsEndpoints:
+  - port: metrics
+    interval: {{ .interval }}
+{{- end }}
+{{- end }}
+
+{{- with .Values.monitoring.rules }}
+{{- if .enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: {{ $.Release.Name }}-alerts
+  namespace: {{ $.Release.Namespace }}
+  labels:
+    {{- include "outcrop.labelsWith" (list $ .labels) | nindent 4 }}
+spec:
+  {{- $.Files.Get "files/rules.yaml" | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{- with .Values.monitoring.dashboard }}
+{{- if .enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ $.Release.Name }}-dashboard
+  namespace: {{ .namespace | default $.Release.Namespace | quote }}
+  labels:
+    {{- include "outcrop.labelsWith" (list $ .labels) | nindent 4 }}
+data:
+  outcrop.json: |
+    {{- $.Files.Get "files/dashboard.json" | nindent 4 }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,136 @@
+# For "promtool test rules". In each test the gateway "bad" must alert, and the others, which come close, must not.
+rule_files: [rules.yaml]
+tests:
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_requests_total{namespace="n", gateway="bad", route="r"}', values: 0+100x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="bad", route="r", type="api_error"}', values: 0+4x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="bad", route="r", type="timeout_error"}', values: 0+3x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="bad", route="r", type="overloaded_error"}', values: 0+3x20}
+  - {series: 'outcrop_requests_total{namespace="n", gateway="ok", route="r"}', values: 0+100x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="ok", route="r", type="api_error"}', values: 0+4x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="ok", route="r", type="invalid_request_error"}', values: 0+40x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="ok", route="r", type="caller_gone"}', values: 0+40x20}
+  - {series: 'outcrop_requests_total{namespace="n", gateway="quiet", route="r"}', values: 0+1x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="quiet", route="r", type="api_error"}', values: 0+0.5x20}
+  alert_rule_test:
+  - {alertname: OutcropErrors, eval_time: 9m}
+  - alertname: OutcropErrors
+    eval_time: 20m
+    exp_alerts:
+    - exp_labels: {severity: critical, namespace: "n", gateway: bad, route: r}
+      exp_annotations: {summary: '10% of requests fail on n/bad, route "r".'}
+
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_requests_total{namespace="n", gateway="bad", route="r"}', values: 0+100x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="bad", route="r", target="t", type="rate_limit_error"}', values: 0+6x20}
+  - {series: 'outcrop_requests_total{namespace="n", gateway="ok", route="r"}', values: 0+100x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="ok", route="r", target="t", type="rate_limit_error"}', values: 0+4x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="ok", route="r", type="rate_limit_error"}', values: 0+50x20}
+  - {series: 'outcrop_requests_total{namespace="n", gateway="quiet", route="r"}', values: 0+1x20}
+  - {series: 'outcrop_errors_total{namespace="n", gateway="quiet", route="r", target="t", type="rate_limit_error"}', values: 0+0.5x20}
+  alert_rule_test:
+  - {alertname: OutcropThrottled, eval_time: 9m}
+  - alertname: OutcropThrottled
+    eval_time: 20m
+    exp_alerts:
+    - exp_labels: {severity: critical, namespace: "n", gateway: bad, route: r}
+      exp_annotations: {summary: 'Bedrock throttles 6% of requests on n/bad, route "r".'}
+
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_failovers_total{namespace="n", gateway="bad", route="r", target="t"}', values: 0+1x40}
+  - {series: 'outcrop_failovers_total{namespace="n", gateway="rare", route="r", target="t"}', values: 0+0.4x40}
+  - {series: 'outcrop_failovers_total{namespace="n", gateway="recovered", route="r", target="t"}', values: 0+50x20 1000x20}
+  alert_rule_test:
+  - {alertname: OutcropFailingOver, eval_time: 29m}
+  - alertname: OutcropFailingOver
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {severity: warning, namespace: "n", gateway: bad, route: r, target: t}
+      exp_annotations: {summary: 'Target "t" keeps failing on n/bad, route "r".'}
+
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_policy_stale{namespace="n", gateway="bad", pod="a"}', values: 1x10}
+  - {series: 'outcrop_policy_stale{namespace="n", gateway="bad", pod="b"}', values: 0x10}
+  - {series: 'outcrop_policy_stale{namespace="n", gateway="recovered", pod="c"}', values: 1x3 0x7}
+  alert_rule_test:
+  - {alertname: OutcropPolicyStale, eval_time: 4m}
+  - alertname: OutcropPolicyStale
+    eval_time: 10m
+    exp_alerts:
+    - exp_labels: {severity: critical, namespace: "n", gateway: bad}
+      exp_annotations: {summary: n/bad could not load its newest policy. Revoked keys may still work.}
+
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_policy_info{namespace="n", gateway="bad", pod="a", snapshot="1"}', values: 1x20}
+  - {series: 'outcrop_policy_info{namespace="n", gateway="bad", pod="b", snapshot="2"}', values: 1x20}
+  - {series: 'outcrop_policy_info{namespace="n", gateway="ok", pod="c", snapshot="3"}', values: 1x20}
+  - {series: 'outcrop_policy_info{namespace="n", gateway="ok", pod="d", snapshot="3"}', values: 1x20}
+  - {series: 'outcrop_policy_info{namespace="n", gateway="ok", pod="draining", snapshot="4"}', values: 1x10 stale}
+  - {series: 'outcrop_policy_info{namespace="other", gateway="ok", pod="e", snapshot="5"}', values: 1x20}
+  alert_rule_test:
+  - {alertname: OutcropSnapshotsDiffer, eval_time: 10m}
+  - alertname: OutcropSnapshotsDiffer
+    eval_time: 20m
+    exp_alerts:
+    - exp_labels: {severity: warning, namespace: "n", gateway: bad}
+      exp_annotations: {summary: The pods of n/bad serve 2 different policies.}
+
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_requests_total{namespace="n", gateway="bad", code="503"}', values: 0+1x20}
+  - {series: 'outcrop_requests_total{namespace="n", gateway="upstream", code="503", target="t"}', values: 0+50x20}
+  - {series: 'outcrop_requests_total{namespace="n", gateway="burst", code="503"}', values: 0 50x20}
+  alert_rule_test:
+  - {alertname: OutcropSheddingLoad, eval_time: 9m}
+  - alertname: OutcropSheddingLoad
+    eval_time: 12m
+    exp_alerts:
+    - exp_labels: {severity: critical, namespace: "n", gateway: bad}
+      exp_annotations: {summary: n/bad refuses requests before they reach Bedrock. Add memory or replicas.}
+
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_request_memory_bytes{namespace="n", gateway="bad"}', values: 85x20}
+  - {series: 'outcrop_request_memory_limit_bytes{namespace="n", gateway="bad"}', values: 100x20}
+  - {series: 'outcrop_request_memory_bytes{namespace="n", gateway="ok"}', values: 75x20}
+  - {series: 'outcrop_request_memory_limit_bytes{namespace="n", gateway="ok"}', values: 100x20}
+  - {series: 'outcrop_request_memory_bytes{namespace="n", gateway="unbounded"}', values: 85x20}
+  - {series: 'outcrop_request_memory_limit_bytes{namespace="n", gateway="unbounded"}', values: 0x20}
+  alert_rule_test:
+  - {alertname: OutcropRequestMemoryHigh, eval_time: 9m}
+  - alertname: OutcropRequestMemoryHigh
+    eval_time: 20m
+    exp_alerts:
+    - exp_labels: {severity: warning, namespace: "n", gateway: bad}
+      exp_annotations: {summary: A pod of n/bad uses 85% of its request memory.}
+
+- interval: 1m
+  input_series:
+  - {series: 'outcrop_learned_facts{namespace="n", gateway="bad", fact="sampling"}', values: 1x59 0x9 1x59}
+  - {series: 'outcrop_learned_facts{namespace="n", gateway="once", fact="sampling"}', values: 1x59 0x69}
+  alert_rule_test:
+  - {alertname: OutcropFactsUncommitted, eval_time: 119m}
+  - alertname: OutcropFactsUncommitted
+    eval_time: 121m
+    exp_alerts:
+    - exp_labels: {severity: info, namespace: "n", gateway: bad}
+      exp_annotations: {summary: n/bad keeps learning from rejections. Commit the profiles in its status.learned.}
+
+- interval: 1m
+  input_series:
+  - {series: 'up{job="outcrop-gateway", namespace="n", gateway="bad", pod="a"}', values: 0x5}
+  - {series: 'up{job="outcrop-gateway", namespace="n", gateway="ok", pod="b"}', values: 0x5}
+  - {series: 'up{job="outcrop-gateway", namespace="n", gateway="ok", pod="c"}', values: 1x5}
+  - {series: 'up{job="other", namespace="n"}', values: 0x5}
+  alert_rule_test:
+  - {alertname: OutcropGatewayDown, eval_time: 1m}
+  - alertname: OutcropGatewayDown
+    eval_time: 5m
+    exp_alerts:
+    - exp_labels: {severity: critical, namespace: "n", gateway: bad}
+      exp_annotations: {summary: No pod of n/bad answers.}
