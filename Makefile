@@ -58,9 +58,17 @@ test: tool-envtest ## Run the unit and envtest suites with the race detector.
 clients: tool-aws-sdk-js tool-claude-code tool-claude-code-old tool-codex ## Test real clients against a gateway and the simulator, with no cluster.
 	$(TEST_ENV) go test -tags e2e -count=1 ./test/clients
 
+.PHONY: monitoring
+monitoring: tool-helm ## Test the chart's alerts and dashboard. Needs prometheus and promtool on PATH.
+	$(TEST_ENV) go test -tags e2e -count=1 ./test/monitoring
+
 .PHONY: e2e
-e2e: image tool-envtest tool-helm tool-claude-code-old ## Test a Helm install on real pods. CLUSTER=local (default), kind or existing.
-	$(TEST_ENV) hack/e2e.sh "$(IMG)" dist/outcrop.tar
+e2e: image tool-envtest tool-helm tool-claude-code-old ## Test a Helm install on real pods. CLUSTER=local (default), kind or existing. CHAOS=1 adds chaos.
+	$(TEST_ENV) E2E_LABELS='$(if $(filter-out 0,$(CHAOS)),,!chaos)' hack/e2e.sh "$(IMG)" dist/outcrop.tar
+
+.PHONY: chaos
+chaos: image tool-envtest tool-helm ## Break every part in turn under 200 open streams, on the local cluster.
+	$(TEST_ENV) CLUSTER=local E2E_LABELS=chaos hack/e2e.sh "$(IMG)" dist/outcrop.tar
 
 ##@ Build
 
@@ -72,6 +80,14 @@ build: ## Build bin/outcrop.
 image: ## Build image IMG as dist/outcrop.tar, without Docker. PUSH=1 also pushes it. ARCH=arm64 is for Graviton.
 	GOOS=linux GOARCH=$(ARCH) go build -ldflags "-s -w $(LDFLAGS)" -o dist/outcrop ./cmd/outcrop
 	go run ./hack/image --binary dist/outcrop --arch $(ARCH) --tag "$(IMG)" --output dist/outcrop.tar $(if $(filter-out 0,$(PUSH)),--push)
+
+.PHONY: dist
+dist: tool-helm tool-envtest ## Build a release in dist/release: binaries, image IMG for amd64 and arm64, chart, install.yaml. PUSH=1 pushes the image.
+	hack/dist.sh "$(VERSION)" "$(IMG)"
+
+.PHONY: dist-check
+dist-check: dist tool-node ## Run the main job from that release and after "go install", away from the checkout. Needs root.
+	hack/check-dist.sh "$(VERSION)" "$(IMG)"
 
 ##@ Deployment without Helm, to the current kubectl context
 

@@ -25,13 +25,24 @@ go test -c -tags e2e -o "$work/e2e.test" ./test/e2e
 read -ra flags <<<"${E2E_FLAGS:-}"
 suite=("$work/e2e.test" -ginkgo.v -ginkgo.timeout=15m "-ginkgo.label-filter=${E2E_LABELS:-}" ${flags[@]+"${flags[@]}"})
 
+# next_release builds the image that the upgrade spec moves to: this code, with a snapshot schema that it cannot read.
+next_release() {
+  sed -E 's/^(\tSchemaVersion = )([0-9]+)$/\1\2 + 1/' internal/policy/snapshot.go >"$work/snapshot.go"
+  printf '{"Replace": {"%s": "%s"}}' "$PWD/internal/policy/snapshot.go" "$work/snapshot.go" >"$work/overlay.json"
+  CGO_ENABLED=0 go build -overlay "$work/overlay.json" -ldflags "-s -w" -o "$work/outcrop" ./cmd/outcrop
+  export OUTCROP_NEXT_IMAGE=$OUTCROP_IMAGE-next
+  go run ./hack/image --binary "$work/outcrop" --arch "$(go env GOARCH)" --tag "$OUTCROP_NEXT_IMAGE" --output "$work/next.tar"
+}
+
 case ${CLUSTER:-local} in
 local)
   hack/tools.sh node
   export CLUSTER_DIR=$work/cluster OUTCROP_LOCAL_CLUSTER=$PWD/hack/local-cluster.sh
   teardown() { hack/local-cluster.sh down; }
+  [[ ${E2E_LABELS:-} == !chaos ]] || next_release
   hack/local-cluster.sh up
   hack/local-cluster.sh load "$archive"
+  [[ ! -e $work/next.tar ]] || hack/local-cluster.sh load "$work/next.tar"
   suite=("$OUTCROP_LOCAL_CLUSTER" exec "${suite[@]}")
   ;;
 kind)

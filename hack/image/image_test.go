@@ -34,10 +34,10 @@ var _ = Describe("the image", func() {
 		GinkgoT().Setenv("DOCKER_CONFIG", dir)
 		GinkgoT().Setenv("HOME", dir)
 		opts = options{
-			binary: filepath.Join(dir, "outcrop"), arch: "arm64",
+			binaries: []string{filepath.Join(dir, "outcrop")}, archs: []string{"arm64"},
 			tag: "localhost/outcrop:test", output: filepath.Join(dir, "image.tar"),
 		}
-		Expect(os.WriteFile(opts.binary, []byte("program"), 0o600)).To(Succeed())
+		Expect(os.WriteFile(opts.binaries[0], []byte("program"), 0o600)).To(Succeed())
 	})
 
 	written := func() v1.Image {
@@ -76,6 +76,25 @@ var _ = Describe("the image", func() {
 		tag, err := name.NewTag(opts.tag)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(remote.Head(tag)).To(HaveField("Digest", digest))
+	})
+
+	It("holds several architectures under one name, in the archive and in the registry", func() {
+		server := httptest.NewServer(registry.New(registry.Logger(log.New(GinkgoWriter, "", 0))))
+		DeferCleanup(server.Close)
+		opts.binaries, opts.archs = append(opts.binaries, opts.binaries[0]), []string{"arm64", "amd64"}
+		opts.tag, opts.push = server.Listener.Addr().String()+"/outcrop:test", true
+		Expect(run(opts)).To(Succeed())
+
+		tag, err := name.NewTag(opts.tag)
+		Expect(err).NotTo(HaveOccurred())
+		for _, arch := range opts.archs {
+			image, err := remote.Image(tag, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: arch}))
+			Expect(err).NotTo(HaveOccurred())
+			Expect(image.ConfigFile()).To(HaveField("Architecture", arch))
+		}
+		pushed, err := remote.Head(tag)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(os.ReadFile(opts.output)).To(ContainSubstring(pushed.Digest.String()))
 	})
 
 	It("needs a name with a registry", func() {

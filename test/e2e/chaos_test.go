@@ -182,6 +182,8 @@ var _ = Describe("a gateway under 200 streams", Label("chaos"), Ordered, Continu
 		Eventually(answered).WithArguments("east", http.StatusOK).Should(BeNumerically(">=", east+10))
 	})
 
+	It("loses nothing to an upgrade, in which the old pods cannot read the new snapshot", func() { upgradeUnderLoad(carryOn) })
+
 	It("has completed every stream", func() {
 		streams.finish()
 		Expect(streams.losses()).To(BeEmpty())
