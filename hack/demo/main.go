@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"flag"
 	"fmt"
 	"net/http"
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/outcrop-dev/outcrop/hack/internal/stage"
 )
 
 //go:embed policy.yaml
@@ -33,20 +34,18 @@ func run(keep bool) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	s, err := newStage()
+	s, err := stage.New("demo", say)
 	if err != nil {
 		return err
 	}
 	defer func() {
 		fmt.Println("\nStopping, which takes a few seconds.")
-		if err = errors.Join(err, s.close()); err != nil {
-			err = fmt.Errorf("%w\nThe logs are in %s", err, s.dir)
-		} else if err = os.RemoveAll(s.dir); err == nil {
+		if err = s.Close(err); err == nil {
 			fmt.Println("Done. Nothing is left running.")
 		}
 	}()
 
-	d := &demo{stage: s}
+	d := &demo{Stage: s}
 	for i, step := range []struct {
 		title string
 		run   func(context.Context) error
@@ -71,39 +70,27 @@ func run(keep bool) (err error) {
 }
 
 type demo struct {
-	*stage
-	bedrockURL, gatewayURL, adminURL, key string
+	*stage.Stage
+	gatewayURL, adminURL, key string
 }
 
 func (d *demo) startControlPlane(ctx context.Context) error {
-	if err := d.startAPIServer(); err != nil {
+	if err := d.StartCluster(ctx); err != nil {
 		return err
 	}
-	bedrock, err := freeAddress()
-	if err != nil {
-		return err
-	}
-	d.bedrockURL = "http://" + bedrock.String()
-	if err := d.start(ctx, d.bedrockURL, "simulate", "--listen", bedrock.String()); err != nil {
-		return err
-	}
-	health, err := freeAddress()
-	if err != nil {
-		return err
-	}
-	return d.start(ctx, "http://"+health.String(), "operator", "--gateway-image", "localhost/outcrop:demo", "--allowed-endpoints", d.bedrockURL,
-		"--leader-elect=false", "--metrics-listen", "0", "--health-listen", health.String(), "--kubeconfig", d.kubeconfig)
+	_, err := d.StartOperator(ctx)
+	return err
 }
 
 func (d *demo) applyPolicy(ctx context.Context) error {
-	text := strings.ReplaceAll(policyYAML, "SIMULATOR", d.bedrockURL)
+	text := strings.ReplaceAll(policyYAML, "SIMULATOR", d.BedrockURL)
 	say(text)
 	say("$ kubectl apply -f -")
 	if err := d.kubectl(ctx, text, "apply", "-f", "-"); err != nil {
 		return err
 	}
 	say("$ outcrop key new demo | kubectl apply -f -")
-	clientKey, note, err := d.capture(ctx, "", d.outcrop, "key", "new", "demo")
+	clientKey, note, err := d.capture(ctx, "", d.Outcrop, "key", "new", "demo")
 	if err != nil {
 		return err
 	}
@@ -113,21 +100,11 @@ func (d *demo) applyPolicy(ctx context.Context) error {
 }
 
 func (d *demo) startGateway(ctx context.Context) error {
-	traffic, err := freeAddress()
+	gateway, err := d.StartGateway(ctx, "local")
 	if err != nil {
 		return err
 	}
-	admin, err := freeAddress()
-	if err != nil {
-		return err
-	}
-	d.gatewayURL, d.adminURL = "http://"+traffic.String(), "http://"+admin.String()
-	if err := d.start(ctx, d.adminURL, "serve", "--snapshot-configmap", "default/main-gateway", "--listen", traffic.String(), "--admin-listen", admin.String()); err != nil {
-		return err
-	}
-	if err := d.registerPod(ctx, admin.Port); err != nil {
-		return err
-	}
+	d.gatewayURL, d.adminURL = gateway.URL, gateway.AdminURL
 	if _, _, err := d.capture(ctx, "", d.kubectlPath(), "wait", "--for=condition=Ready", "--timeout=60s", "outcrop", "--all"); err != nil {
 		return err
 	}
@@ -136,7 +113,7 @@ func (d *demo) startGateway(ctx context.Context) error {
 }
 
 func (d *demo) askBedrock(ctx context.Context) error {
-	r, err := invokeBedrock(ctx, d.bedrockURL)
+	r, err := invokeBedrock(ctx, d.BedrockURL)
 	if err != nil {
 		return err
 	}
@@ -165,7 +142,7 @@ func (d *demo) editThresholds(ctx context.Context) error {
 	}
 	applied := time.Now()
 	var r reply
-	err := await(ctx, "the new effort", func(ctx context.Context) (done bool, err error) {
+	err := stage.Await(ctx, "the new effort", func(ctx context.Context) (done bool, err error) {
 		if r, err = postMessage(ctx, d.gatewayURL, d.key); err != nil {
 			return false, err
 		}
@@ -194,7 +171,7 @@ curl -i $ANTHROPIC_BASE_URL/v1/messages -H "x-api-key: $ANTHROPIC_API_KEY" -H 'c
 kubectl edit thinkingpolicy default
 kubectl get outcrop
 curl %s/metrics
-`, d.dir, d.assets, d.kubeconfig, d.gatewayURL, d.key, messagesBody, d.adminURL)
+`, d.Dir, d.Assets, d.Kubeconfig, d.gatewayURL, d.key, messagesBody, d.adminURL)
 }
 
 // say prints text under the current step.

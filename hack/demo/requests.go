@@ -13,13 +13,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/hack/internal/stage"
 )
 
 const (
-	// The one identity that the simulator knows.
-	accessKey = "AKIDSIMULATED"
-	secretKey = "simulated-secret"
-
 	question     = `"max_tokens":16000,"thinking":{"type":"enabled","budget_tokens":8000},"messages":[{"role":"user","content":"Hello"}]`
 	messagesBody = `{"model":"claude-opus-4-7",` + question + `}`
 	invokeBody   = `{"anthropic_version":"bedrock-2023-05-31",` + question + `}`
@@ -54,7 +52,7 @@ func invokeBedrock(ctx context.Context, url string) (reply, error) {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	digest := sha256.Sum256([]byte(invokeBody))
-	credentials := aws.Credentials{AccessKeyID: accessKey, SecretAccessKey: secretKey}
+	credentials := aws.Credentials{AccessKeyID: stage.AccessKey, SecretAccessKey: stage.SecretKey}
 	if err := v4.NewSigner().SignHTTP(ctx, credentials, request, hex.EncodeToString(digest[:]), "bedrock", "us-east-1", time.Now()); err != nil {
 		return reply{}, err
 	}

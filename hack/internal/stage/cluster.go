@@ -1,0 +1,108 @@
+package stage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/go-logr/logr"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+// StartCluster starts the API server and the simulator.
+func (s *Stage) StartCluster(ctx context.Context) error {
+	if err := s.startAPIServer(); err != nil {
+		return err
+	}
+	bedrock, err := freeAddress()
+	if err != nil {
+		return err
+	}
+	s.BedrockURL = "http://" + bedrock.String()
+	_, err = s.start(ctx, s.BedrockURL, "simulate", "--listen", bedrock.String())
+	return err
+}
+
+// StartOperator starts an operator that needs no Lease.
+func (s *Stage) StartOperator(ctx context.Context) (Process, error) {
+	health, healthErr := freeAddress()
+	metrics, err := freeAddress()
+	if err := errors.Join(healthErr, err); err != nil {
+		return Process{}, err
+	}
+	operator, err := s.start(ctx, "http://"+health.String(), "operator", "--gateway-image", "localhost/outcrop:demo", "--allowed-endpoints", s.BedrockURL,
+		"--leader-elect=false", "--metrics-listen", metrics.String(), "--health-listen", health.String(), "--kubeconfig", s.Kubeconfig)
+	operator.AdminURL = "http://" + metrics.String()
+	return operator, err
+}
+
+// StartGateway starts a process that stands in for a pod of ModelGateway default/main.
+func (s *Stage) StartGateway(ctx context.Context, name string) (Process, error) {
+	traffic, trafficErr := freeAddress()
+	admin, err := freeAddress()
+	if err := errors.Join(trafficErr, err); err != nil {
+		return Process{}, err
+	}
+	adminURL := "http://" + admin.String()
+	gateway, err := s.start(ctx, adminURL, "serve", "--snapshot-configmap", "default/main-gateway", "--listen", traffic.String(), "--admin-listen", admin.String())
+	if err != nil {
+		return Process{}, err
+	}
+	gateway.URL, gateway.AdminURL = "http://"+traffic.String(), adminURL
+	return gateway, s.registerPod(ctx, name, admin.Port)
+}
+
+func (s *Stage) startAPIServer() error {
+	ctrllog.SetLogger(logr.Discard())
+	env := &envtest.Environment{
+		UseExistingCluster:       new(false),
+		CRDDirectoryPaths:        []string{"config/crd/bases"},
+		ErrorIfCRDPathMissing:    true,
+		ControlPlaneStartTimeout: patience,
+	}
+	config, err := env.Start()
+	if config != nil {
+		// The server is up even if its CRDs failed to install.
+		s.stops = append(s.stops, env.Stop)
+	}
+	if err != nil {
+		return fmt.Errorf("start the API server: %w", err)
+	}
+	s.say("kube-apiserver and etcd are up at " + config.Host + ", with Outcrop's CRDs")
+	if s.Cluster, err = client.NewWithWatch(config, client.Options{}); err != nil {
+		return err
+	}
+	return os.WriteFile(s.Kubeconfig, env.KubeConfig, 0o600)
+}
+
+// registerPod does the work of the Deployment controller and the kubelet, so that the operator polls the local
+// gateway process as it would a pod.
+func (s *Stage) registerPod(ctx context.Context, name string, adminPort int) error {
+	var deployment appsv1.Deployment
+	err := Await(ctx, "the operator's Deployment", func(ctx context.Context) (bool, error) {
+		err := s.Cluster.Get(ctx, client.ObjectKey{Namespace: "default", Name: "main-gateway"}, &deployment)
+		return err == nil, client.IgnoreNotFound(err)
+	})
+	if err != nil {
+		return err
+	}
+	pod := &corev1.Pod{ObjectMeta: deployment.Spec.Template.ObjectMeta, Spec: deployment.Spec.Template.Spec}
+	pod.Namespace, pod.Name = deployment.Namespace, deployment.Name+"-"+name
+	ports := pod.Spec.Containers[0].Ports
+	for i := range ports {
+		if ports[i].Name == "admin" {
+			ports[i].ContainerPort = int32(adminPort)
+		}
+	}
+	if err := s.Cluster.Create(ctx, pod); err != nil {
+		return err
+	}
+	pod.Status.Phase, pod.Status.PodIP = corev1.PodRunning, "127.0.0.1"
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
+	return s.Cluster.Status().Update(ctx, pod)
+}
