@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -12,7 +14,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	appsac "k8s.io/client-go/applyconfigurations/apps/v1"
 	coreac "k8s.io/client-go/applyconfigurations/core/v1"
 	policyac "k8s.io/client-go/applyconfigurations/policy/v1"
 	rbacac "k8s.io/client-go/applyconfigurations/rbac/v1"
@@ -28,8 +29,8 @@ import (
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
 
-// The operator deletes nothing and adds no finalizer. Clusters that enforce owner references ask for delete, above,
-// of whoever changes a child's owner, and for this of whoever sets blockOwnerDeletion.
+// The operator deletes only autoscalers, and adds no finalizer. Clusters that enforce owner references ask for delete,
+// above, of whoever changes a child's owner, and for this of whoever sets blockOwnerDeletion.
 // +kubebuilder:rbac:groups=outcrop.dev,resources=modelgateways/finalizers,verbs=update
 
 const snapshotKind = "ConfigMap"
@@ -41,9 +42,10 @@ var childKinds = []childKind{
 	childKindOf("ServiceAccount", coreac.ExtractServiceAccount, (*workload.Workload).ServiceAccount),
 	childKindOf("Role", rbacac.ExtractRole, (*workload.Workload).Role),
 	childKindOf("RoleBinding", rbacac.ExtractRoleBinding, (*workload.Workload).RoleBinding),
-	childKindOf("Deployment", appsac.ExtractDeployment, (*workload.Workload).Deployment),
+	deploymentKind(),
 	childKindOf("Service", coreac.ExtractService, (*workload.Workload).Service),
 	childKindOf("PodDisruptionBudget", policyac.ExtractPodDisruptionBudget, (*workload.Workload).DisruptionBudget),
+	autoscalerKind(),
 }
 
 var errNotOwned = errors.New("exists and does not belong to this ModelGateway")
@@ -51,6 +53,8 @@ var errNotOwned = errors.New("exists and does not belong to this ModelGateway")
 type childKind struct {
 	name      string
 	newObject func() client.Object
+	// wanted is nil for a child that every gateway has.
+	wanted func(*workload.Workload) bool
 	// pending is what to apply, or nil if the live object has it all. A missing object is passed empty.
 	pending func(desired *workload.Workload, live client.Object) runtime.ApplyConfiguration
 }
@@ -85,6 +89,9 @@ type childApplier struct {
 
 // apply writes a child only if it differs from what the gateway asks for.
 func (a childApplier) apply(ctx context.Context, gateway *v1alpha1.ModelGateway, kind childKind, desired *workload.Workload) error {
+	if kind.wanted != nil && !kind.wanted(desired) {
+		return a.remove(ctx, gateway, kind)
+	}
 	key, live := workload.ChildOf(client.ObjectKeyFromObject(gateway)), kind.newObject()
 	err := a.client.Get(ctx, key, live)
 	if apierrors.IsNotFound(err) {
@@ -105,7 +112,7 @@ func (a childApplier) apply(ctx context.Context, gateway *v1alpha1.ModelGateway,
 	apply := func() error {
 		return a.client.Apply(ctx, change, client.FieldOwner(operatorName), client.ForceOwnership)
 	}
-	if err = apply(); exists && apierrors.IsInvalid(err) && a.resetSpec(ctx, live, change) {
+	if err = apply(); exists && invalidSpec(err) && a.resetSpec(ctx, live, change) {
 		err = apply()
 	}
 	if err != nil {
@@ -118,6 +125,17 @@ func (a childApplier) apply(ctx context.Context, gateway *v1alpha1.ModelGateway,
 		a.events.Eventf(gateway, nil, corev1.EventTypeNormal, "Updated", "Update"+kind.name, "Brought %s %s into line with the spec", kind.name, key.Name)
 	}
 	return nil
+}
+
+// invalidSpec is false for a bad annotation, which is no reason to wipe what others have added to a spec.
+func invalidSpec(err error) bool {
+	var status apierrors.APIStatus
+	if !apierrors.IsInvalid(err) || !errors.As(err, &status) || status.Status().Details == nil {
+		return false
+	}
+	return !slices.ContainsFunc(status.Status().Details.Causes, func(cause metav1.StatusCause) bool {
+		return strings.HasPrefix(cause.Field, "metadata")
+	})
 }
 
 // resetSpec is for drift that an apply cannot undo. It keeps what others have added, so a port that was renumbered

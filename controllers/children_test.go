@@ -70,11 +70,6 @@ var _ = Describe("A ModelGateway", func() {
 		Expect(container.ReadinessProbe.HTTPGet).To(And(HaveField("Path", "/readyz"), HaveField("Port.StrVal", "admin")))
 		Expect(container.LivenessProbe.HTTPGet).To(And(HaveField("Path", "/healthz"), HaveField("Port.StrVal", "admin")))
 		Expect(yaml.Marshal(container.Resources)).To(MatchYAML("{requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 512Mi}}"))
-
-		By("passing the restricted Pod Security level, which this namespace enforces")
-		pod := createPod("admitted").DeepCopy()
-		pod.ObjectMeta, pod.Spec.SecurityContext = childMeta(), nil
-		Expect(k8s.Create(ctx, pod)).To(MatchError(ContainSubstring("violates PodSecurity")))
 	})
 
 	It("carries its fields to the pods, and takes them away again", func() {

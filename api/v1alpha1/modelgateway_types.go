@@ -6,6 +6,7 @@ import (
 )
 
 // ModelGatewaySpec describes a set of gateway pods and how they reach Bedrock.
+// +kubebuilder:validation:XValidation:rule="!has(self.autoscaling) || !has(self.resources) || (has(self.resources.requests) && 'cpu' in self.resources.requests) || (has(self.resources.limits) && 'cpu' in self.resources.limits)",message="autoscaling measures CPU against the request; set resources.requests.cpu"
 type ModelGatewaySpec struct {
 	// The default backend, used by targets that name none.
 	Connection `json:",inline"`
@@ -17,6 +18,14 @@ type ModelGatewaySpec struct {
 	// +kubebuilder:validation:MaxItems=32
 	// +optional
 	Backends []Backend `json:"backends,omitempty"`
+
+	// SharedWith lets other namespaces use this gateway, each under its own prefixes of model names.
+	// Removing an entry removes that namespace's routes, policies, profiles and keys from the pods.
+	// +listType=map
+	// +listMapKey=namespace
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	SharedWith []Grant `json:"sharedWith,omitempty"`
 
 	// AllowAnonymous lets callers without a known ClientKey use every route. By default they get 401.
 	// +optional
@@ -46,11 +55,19 @@ type ModelGatewaySpec struct {
 	// +optional
 	Tracing *Tracing `json:"tracing,omitempty"`
 
-	// Replicas is the number of gateway pods.
+	// Replicas is the number of gateway pods. With autoscaling only 0 has an effect, and stops the gateway.
 	// +kubebuilder:default=2
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	Replicas *int32 `json:"replicas,omitempty"`
+
+	// Autoscaling gives the number of pods to a HorizontalPodAutoscaler, which the operator makes.
+	// +optional
+	Autoscaling *Autoscaling `json:"autoscaling,omitempty"`
+
+	// Service sets the type and annotations of the gateway's Service.
+	// +optional
+	Service *GatewayService `json:"service,omitempty"`
 
 	// Resources of the gateway container. When absent it requests 100m of CPU and 256Mi, and is limited to 512Mi.
 	// The memory limit also bounds the requests that a pod takes at once.
@@ -69,6 +86,34 @@ type ModelGatewaySpec struct {
 	// +kubebuilder:validation:MaxItems=32
 	// +optional
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// TopologySpreadConstraints spread the pods. One with no labelSelector, or an empty one, counts this gateway's pods.
+	// When absent the pods prefer different zones and hosts. An empty list leaves it to the scheduler's defaults.
+	// +listType=map
+	// +listMapKey=topologyKey
+	// +listMapKey=whenUnsatisfiable
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitzero"`
+
+	// ImagePullSecrets name Secrets of this namespace with which to pull the gateway's image.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	ImagePullSecrets []SecretReference `json:"imagePullSecrets,omitempty"`
+
+	// PodLabels go on the pods, beside the operator's own.
+	// +kubebuilder:validation:MaxProperties=64
+	// +kubebuilder:validation:XValidation:rule="!['app.kubernetes.io/name', 'app.kubernetes.io/instance', 'app.kubernetes.io/managed-by', 'pod-template-hash'].exists(key, key in self)",message="app.kubernetes.io/name, instance and managed-by, and pod-template-hash, are set for you; remove them"
+	// +optional
+	PodLabels map[string]string `json:"podLabels,omitempty"`
+
+	// PodAnnotations go on the pods, beside the operator's own.
+	// +kubebuilder:validation:MaxProperties=64
+	// +kubebuilder:validation:XValidation:rule="!('outcrop.dev/template-hash' in self)",message="outcrop.dev/template-hash is set for you; remove it"
+	// +optional
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
 
 	// PriorityClassName is the pods' PriorityClass.
 	// +kubebuilder:validation:MaxLength=253
@@ -175,14 +220,41 @@ type ModelGatewayStatus struct {
 	// +optional
 	Replicas int32 `json:"replicas,omitempty"`
 
+	// Selector is the label selector of the pods, which autoscalers read through the scale subresource.
+	// +optional
+	Selector string `json:"selector,omitempty"`
+
 	// ReadyReplicas is the number of pods that can take traffic.
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas,omitempty"`
+
+	// Pods says what each pod serves: at most 64, those that are behind or in trouble first. After an edit it changes
+	// once every pod has followed, or after 2 seconds.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	Pods []PodStatus `json:"pods,omitempty"`
 
 	// Learned is what the pods have learned from Bedrock's rejections, for the first 32 models by name.
 	// +listType=atomic
 	// +optional
 	Learned []LearnedModel `json:"learned,omitempty"`
+}
+
+// PodStatus is what one gateway pod last told the operator.
+type PodStatus struct {
+	// Name of the pod.
+	Name string `json:"name"`
+
+	// Snapshot identifies the compiled policy that the pod serves.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Snapshot string `json:"snapshot,omitempty"`
+
+	// Error says why the pod takes no traffic, does not answer, or cannot load the newest policy or a Secret.
+	// +kubebuilder:validation:MaxLength=512
+	// +optional
+	Error string `json:"error,omitempty"`
 }
 
 // LearnedModel is what pods have learned about one model, and will forget unless it is committed.
@@ -205,6 +277,7 @@ type LearnedModel struct {
 // and a Service named <name>-gateway, which listens on port 8080.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.replicas,statuspath=.status.replicas,selectorpath=.status.selector
 // +kubebuilder:resource:categories=outcrop,shortName=mgw
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]{0,53}[a-z0-9])?$')",message="the name becomes part of a Service name: use at most 55 lower-case letters, digits and dashes, starting with a letter"
 // +kubebuilder:printcolumn:name="Region",type=string,JSONPath=`.spec.region`

@@ -41,10 +41,14 @@ func (w *Workload) podSpec(image Image) *coreac.PodSpecApplyConfiguration {
 		WithEnableServiceLinks(false).
 		WithTerminationGracePeriodSeconds(int64((w.drainTimeout() + graceMargin) / time.Second)).
 		WithNodeSelector(spec.NodeSelector).
+		WithTopologySpreadConstraints(w.spread()...).
 		WithSecurityContext(coreac.PodSecurityContext().
 			WithRunAsNonRoot(true).WithRunAsUser(nonRootID).WithRunAsGroup(nonRootID).WithFSGroup(nonRootID).
 			WithSeccompProfile(coreac.SeccompProfile().WithType(corev1.SeccompProfileTypeRuntimeDefault)))
 	pod.PriorityClassName = unlessEmpty(spec.PriorityClassName)
+	for _, secret := range spec.ImagePullSecrets {
+		pod.WithImagePullSecrets(coreac.LocalObjectReference().WithName(secret.Name))
+	}
 	for _, t := range spec.Tolerations {
 		pod.WithTolerations(&coreac.TolerationApplyConfiguration{
 			Key: unlessEmpty(t.Key), Operator: unlessEmpty(t.Operator), Value: unlessEmpty(t.Value),
@@ -159,11 +163,11 @@ func secretsOf(spec v1alpha1.ModelGatewaySpec) []string {
 }
 
 // templateHash covers the ServiceAccount's annotations because IRSA reads them only when a pod is created.
-func templateHash(pod *coreac.PodSpecApplyConfiguration, identity map[string]string) (string, error) {
+func templateHash(pod *coreac.PodSpecApplyConfiguration, spec v1alpha1.ModelGatewaySpec) (string, error) {
 	text, err := json.Marshal(struct {
-		Pod      *coreac.PodSpecApplyConfiguration
-		Identity map[string]string `json:",omitempty"`
-	}{pod, identity})
+		Pod                           *coreac.PodSpecApplyConfiguration
+		Identity, Labels, Annotations map[string]string `json:",omitempty"`
+	}{pod, spec.ServiceAccountAnnotations, spec.PodLabels, spec.PodAnnotations})
 	if err != nil {
 		return "", fmt.Errorf("hash the pod template: %w", err)
 	}

@@ -2,11 +2,13 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	appsac "k8s.io/client-go/applyconfigurations/apps/v1"
@@ -14,6 +16,7 @@ import (
 	metaac "k8s.io/client-go/applyconfigurations/meta/v1"
 	policyac "k8s.io/client-go/applyconfigurations/policy/v1"
 	rbacac "k8s.io/client-go/applyconfigurations/rbac/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
@@ -52,6 +55,11 @@ func PodSelector(gateway string) map[string]string {
 	return map[string]string{NameLabel: AppName, instanceLabel: gateway}
 }
 
+// SelectorText is PodSelector as kubectl takes it.
+func SelectorText(gateway string) string {
+	return labels.Set(PodSelector(gateway)).String()
+}
+
 // URL is the address of a gateway's Service.
 func URL(gateway *v1alpha1.ModelGateway) string {
 	service := ChildOf(client.ObjectKeyFromObject(gateway))
@@ -87,7 +95,7 @@ func For(gateway *v1alpha1.ModelGateway, image Image, snapshot []byte) (*Workloa
 	w := &Workload{gateway: gateway, child: ChildOf(client.ObjectKeyFromObject(gateway)), snapshot: snapshot}
 	w.pod = w.podSpec(image)
 	var err error
-	w.TemplateHash, err = templateHash(w.pod, gateway.Spec.ServiceAccountAnnotations)
+	w.TemplateHash, err = templateHash(w.pod, gateway.Spec)
 	return w, err
 }
 
@@ -121,17 +129,18 @@ func (w *Workload) Deployment() *appsac.DeploymentApplyConfiguration {
 		WithStrategy(appsac.DeploymentStrategy().WithType("RollingUpdate").WithRollingUpdate(
 			appsac.RollingUpdateDeployment().WithMaxUnavailable(intstr.FromInt32(0)).WithMaxSurge(intstr.FromString("25%")))).
 		WithTemplate(coreac.PodTemplateSpec().
-			WithLabels(w.labels()).
-			WithAnnotations(map[string]string{TemplateAnnotation: w.TemplateHash}).
+			WithLabels(w.gateway.Spec.PodLabels).WithLabels(w.labels()).
+			WithAnnotations(w.gateway.Spec.PodAnnotations).WithAnnotations(map[string]string{TemplateAnnotation: w.TemplateHash}).
 			WithSpec(w.pod))
-	spec.Replicas = w.gateway.Spec.Replicas
+	spec.Replicas = w.replicas()
 	return owned(w, appsac.Deployment).WithSpec(spec)
 }
 
 // Service exposes the traffic port. The admin port has no authentication, and stays off it.
 func (w *Workload) Service() *coreac.ServiceApplyConfiguration {
-	return owned(w, coreac.Service).WithSpec(coreac.ServiceSpec().
-		WithType(corev1.ServiceTypeClusterIP).
+	service := ptr.Deref(w.gateway.Spec.Service, v1alpha1.GatewayService{})
+	return owned(w, coreac.Service).WithAnnotations(service.Annotations).WithSpec(coreac.ServiceSpec().
+		WithType(cmp.Or(service.Type, corev1.ServiceTypeClusterIP)).
 		WithSelector(PodSelector(w.gateway.Name)).
 		WithPorts(coreac.ServicePort().WithAppProtocol(scheme(w.gateway)).
 			WithName(httpPortName).WithProtocol(corev1.ProtocolTCP).WithPort(httpPort).WithTargetPort(intstr.FromString(httpPortName))))
@@ -150,9 +159,7 @@ func (w *Workload) selector() *metaac.LabelSelectorApplyConfiguration {
 }
 
 func (w *Workload) labels() map[string]string {
-	labels := PodSelector(w.gateway.Name)
-	labels[managedByLabel] = "outcrop"
-	return labels
+	return labels.Merge(PodSelector(w.gateway.Name), labels.Set{managedByLabel: "outcrop"})
 }
 
 // owned starts a child with its name, labels and owner.
