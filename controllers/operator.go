@@ -47,6 +47,8 @@ type Options struct {
 	GatewayImagePullPolicy corev1.PullPolicy
 	// AllowedEndpoints are URL origins that may receive traffic, besides Bedrock's own hosts.
 	AllowedEndpoints []string
+	// WatchNamespaces are the only namespaces that the operator reads and writes. When empty, it serves them all.
+	WatchNamespaces []string
 	// LeaderElect makes the operator wait for a Lease before it writes anything.
 	LeaderElect bool
 	// LeaderElectionNamespace holds the Lease. When empty, it is the namespace of the operator's pod.
@@ -97,7 +99,7 @@ func newManager(cluster *rest.Config, options Options) (manager.Manager, error) 
 	return manager.New(cluster, manager.Options{
 		Scheme:                        scheme,
 		Logger:                        logr.FromSlogHandler(options.Logger.Handler()),
-		Cache:                         cacheOptions(),
+		Cache:                         cacheOptions(options.WatchNamespaces),
 		LeaderElection:                options.LeaderElect,
 		LeaderElectionID:              operatorName,
 		LeaderElectionNamespace:       options.LeaderElectionNamespace,
@@ -110,14 +112,21 @@ func newManager(cluster *rest.Config, options Options) (manager.Manager, error) 
 }
 
 // cacheOptions keep the rest of the cluster out of the operator's memory.
-func cacheOptions() cache.Options {
+func cacheOptions(namespaces []string) cache.Options {
 	ours := labels.SelectorFromSet(labels.Set{workload.NameLabel: workload.AppName})
 	byObject := map[client.Object]cache.ByObject{&corev1.Pod{}: {Label: ours}}
 	for _, child := range childKinds {
 		// Children keep their managed fields, which is how drift is told from the API server's defaults.
 		byObject[child.newObject()] = cache.ByObject{Label: ours, Transform: func(object any) (any, error) { return object, nil }}
 	}
-	return cache.Options{ByObject: byObject, DefaultTransform: cache.TransformStripManagedFields()}
+	options := cache.Options{ByObject: byObject, DefaultTransform: cache.TransformStripManagedFields()}
+	if len(namespaces) > 0 {
+		options.DefaultNamespaces = map[string]cache.Config{}
+		for _, namespace := range namespaces {
+			options.DefaultNamespaces[namespace] = cache.Config{}
+		}
+	}
+	return options
 }
 
 func cachesFilled(caches cache.Cache) healthz.Checker {

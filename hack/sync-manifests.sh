@@ -8,35 +8,51 @@ rm -rf "$out"
 mkdir -p "$out"
 
 banner() { echo "# Generated from $1 by \"make manifests\". DO NOT EDIT."; }
-labels='  labels:\n    {{- include "outcrop.labels" . | nindent 4 }}'
+labels='  labels:\n    {{- include "outcrop.labels" $ | nindent 4 }}'
+# Deleting a CRD deletes every object of its kind, so Helm, Argo CD and Flux are each told not to.
+keep='helm.sh/resource-policy: keep
+argocd.argoproj.io/sync-options: Delete=false,Prune=false
+kustomize.toolkit.fluxcd.io/prune: disabled'
 
 {
   banner config/crd/bases
-  printf 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n'
+  printf 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\ncommonAnnotations:\n'
+  echo "  ${keep//$'\n'/$'\n'  }"
+  echo resources:
   (cd config/crd && printf -- '- %s\n' bases/*.yaml)
 } >config/crd/kustomization.yaml
 
-# The CRDs are templates because Helm never upgrades crds/. They are kept on uninstall because deleting a CRD
-# deletes every object of its kind.
+# The CRDs are templates because Helm never upgrades crds/.
 for crd in config/crd/bases/*.yaml; do
   {
     banner "$crd"
-    awk -v labels="$labels" '
+    echo '{{- if .Values.crds.install }}'
+    awk -v labels="$labels" -v keep="    ${keep//$'\n'/\\n    }" '
       $0 == "---" { next }
       { gsub(/[{][{]/, "{{ \"{{\" }}"); print }
       $0 == "metadata:" { print labels }
-      $0 == "  annotations:" { print "    helm.sh/resource-policy: keep" }' "$crd"
+      $0 == "  annotations:" { print keep }' "$crd"
+    echo '{{- end }}'
   } >"$out/${crd##*/}"
 done
 
 # role FILE KIND METADATA
 role() {
-  {
-    banner "config/rbac/$1"
-    printf 'apiVersion: rbac.authorization.k8s.io/v1\nkind: %s\nmetadata:\n%b\n%b\n' "$2" "$3" "$labels"
-    sed -n '/^rules:/,$p' "config/rbac/$1"
-  } >"$out/$1"
+  printf 'apiVersion: rbac.authorization.k8s.io/v1\nkind: %s\nmetadata:\n%b\n%b\n' "$2" "$3" "$labels"
+  sed -n '/^rules:/,$p' "config/rbac/$1"
 }
-role role.yaml ClusterRole '  name: {{ include "outcrop.operator" . }}'
-role leader_election_role.yaml Role \
-  '  name: {{ include "outcrop.operator" . }}-leader-election\n  namespace: {{ .Release.Namespace }}'
+
+# One Role for each watched namespace, or one ClusterRole.
+{
+  banner config/rbac/role.yaml
+  printf '{{- range .Values.watchNamespaces | default (list "") }}\n---\n'
+  role role.yaml '{{ if not . }}Cluster{{ end }}Role' \
+    '  name: {{ include "outcrop.operator" $ }}\n  {{- with . }}\n  namespace: {{ quote . }}\n  {{- end }}'
+  echo '{{- end }}'
+} >"$out/role.yaml"
+
+{
+  banner config/rbac/leader_election_role.yaml
+  role leader_election_role.yaml Role \
+    '  name: {{ include "outcrop.operator" . }}-leader-election\n  namespace: {{ .Release.Namespace }}'
+} >"$out/leader_election_role.yaml"

@@ -10,6 +10,14 @@ image:
 # An endpoint receives prompts and signed requests.
 allowedEndpoints: []
 
+# The only namespaces that the operator serves. It then gets a Role in each, which must exist, and no cluster-wide
+# rights. When empty, it serves the whole cluster.
+watchNamespaces: []
+
+crds:
+  # Turn this off when an administrator, or another release, installs the CRDs.
+  install: true
+
 # Each part takes further labels, such as the one by which your Prometheus selects objects.
 monitoring:
   # Scrapes the operator, and gateway pods in every namespace. Needs the Prometheus Operator's CRDs, as do the rules.
@@ -40,6 +48,9 @@ resources:
     memory: 128Mi
   limits:
     memory: 512Mi
+
+# Such as [{name: registry}]. Gateways do not inherit them: each names Secrets of its own namespace.
+imagePullSecrets: []
 
 nodeSelector: {}
 tolerations: []

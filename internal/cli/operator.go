@@ -8,6 +8,7 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
@@ -28,6 +29,9 @@ It must be able to reach the admin port of the gateway pods.`,
 		Example: `  # In a pod, as the Helm chart runs it
   outcrop operator --gateway-image registry.example.com/outcrop:v0.1.0
 
+  # For two namespaces only
+  outcrop operator --gateway-image registry.example.com/outcrop:v0.1.0 --watch-namespaces team-a,team-b
+
   # Against the cluster of a kubeconfig
   outcrop operator --gateway-image localhost/outcrop:dev --kubeconfig ./kubeconfig --leader-elect=false`,
 		Args: cobra.NoArgs,
@@ -39,6 +43,12 @@ It must be able to reach the admin port of the gateway pods.`,
 			case "", corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever:
 			default:
 				return fmt.Errorf("--gateway-image-pull-policy is %q; use Always, IfNotPresent or Never", options.GatewayImagePullPolicy)
+			}
+			for _, namespace := range options.WatchNamespaces {
+				// An empty name would mean every namespace.
+				if len(validation.IsDNS1123Label(namespace)) > 0 {
+					return fmt.Errorf("--watch-namespaces has %q, which is not a namespace's name; write it as team-a,team-b", namespace)
+				}
 			}
 			loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(kubeconfig, &clientcmd.ConfigOverrides{})
 			cluster, err := loader.ClientConfig()
@@ -58,6 +68,7 @@ It must be able to reach the admin port of the gateway pods.`,
 	flags.StringVar(&options.GatewayImage, "gateway-image", "", "image that gateway pods run (required)")
 	flags.StringVar((*string)(&options.GatewayImagePullPolicy), "gateway-image-pull-policy", "", "Always, IfNotPresent or Never (default: Kubernetes chooses by the tag)")
 	flags.StringSliceVar(&options.AllowedEndpoints, "allowed-endpoints", nil, "URL origins that gateways may send traffic to, besides Bedrock's own hosts")
+	flags.StringSliceVar(&options.WatchNamespaces, "watch-namespaces", nil, "the only namespaces to serve, for an operator with no cluster-wide rights (default: all)")
 	flags.BoolVar(&options.LeaderElect, "leader-elect", true, "wait for a Lease, so that only one operator acts at a time")
 	flags.StringVar(&options.LeaderElectionNamespace, "leader-election-namespace", "", "namespace of the Lease (default: the pod's, or the kubeconfig's)")
 	flags.StringVar(&options.MetricsListen, "metrics-listen", ":8080", `address of /metrics, or "0" for none`)

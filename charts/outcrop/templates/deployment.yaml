@@ -25,11 +25,17 @@ spec:
         imagePullPolicy: {{ .Values.image.pullPolicy }}
         args:
         - operator
-        - {{ printf "--gateway-image=%s" (include "outcrop.image" .) | quote }}
+        - --gateway-image=$(GATEWAY_IMAGE)
         - --gateway-image-pull-policy={{ .Values.image.pullPolicy }}
         {{- with .Values.allowedEndpoints }}
         - {{ printf "--allowed-endpoints=%s" (join "," .) | quote }}
         {{- end }}
+        {{- with .Values.watchNamespaces }}
+        - --watch-namespaces={{ join "," . }}
+        {{- end }}
+        env:
+        - name: GATEWAY_IMAGE
+          value: {{ include "outcrop.image" . | quote }}
         ports:
         - {name: metrics, containerPort: 8080}
         - {name: health, containerPort: 8081}
@@ -49,6 +55,10 @@ spec:
         resources:
           {{- toYaml . | nindent 10 }}
         {{- end }}
+      {{- with .Values.imagePullSecrets }}
+      imagePullSecrets:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
       {{- with .Values.nodeSelector }}
       nodeSelector:
         {{- toYaml . | nindent 8 }}

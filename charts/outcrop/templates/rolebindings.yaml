@@ -1,18 +1,24 @@
+{{- /* One binding for each watched namespace, or one for the cluster. */}}
+{{- range .Values.watchNamespaces | default (list "") }}
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
+kind: {{ if not . }}Cluster{{ end }}RoleBinding
 metadata:
-  name: {{ include "outcrop.operator" . }}
+  name: {{ include "outcrop.operator" $ }}
+  {{- with . }}
+  namespace: {{ quote . }}
+  {{- end }}
   labels:
-    {{- include "outcrop.labels" . | nindent 4 }}
+    {{- include "outcrop.labels" $ | nindent 4 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ include "outcrop.operator" . }}
+  kind: {{ if not . }}Cluster{{ end }}Role
+  name: {{ include "outcrop.operator" $ }}
 subjects:
 - kind: ServiceAccount
-  name: {{ include "outcrop.operator" . }}
-  namespace: {{ .Release.Namespace }}
+  name: {{ include "outcrop.operator" $ }}
+  namespace: {{ $.Release.Namespace }}
 ---
+{{- end }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:

@@ -5,7 +5,7 @@ metadata:
   name: {{ include "outcrop.operator" . }}-leader-election
   namespace: {{ .Release.Namespace }}
   labels:
-    {{- include "outcrop.labels" . | nindent 4 }}
+    {{- include "outcrop.labels" $ | nindent 4 }}
 rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]

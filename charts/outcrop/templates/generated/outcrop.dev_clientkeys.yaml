@@ -1,11 +1,14 @@
 # Generated from config/crd/bases/outcrop.dev_clientkeys.yaml by "make manifests". DO NOT EDIT.
+{{- if .Values.crds.install }}
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   labels:
-    {{- include "outcrop.labels" . | nindent 4 }}
+    {{- include "outcrop.labels" $ | nindent 4 }}
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
     controller-gen.kubebuilder.io/version: v0.23.0
   name: clientkeys.outcrop.dev
 spec:
@@ -74,6 +77,13 @@ spec:
                     description: Name of the ModelGateway.
                     maxLength: 253
                     minLength: 1
+                    type: string
+                  namespace:
+                    description: |-
+                      Namespace of the ModelGateway. When absent it is the object's own. A gateway in another namespace must list
+                      this object's namespace in its sharedWith.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     type: string
                 required:
                 - name
@@ -197,3 +207,4 @@ spec:
     storage: true
     subresources:
       status: {}
+{{- end }}

@@ -1,11 +1,14 @@
 # Generated from config/crd/bases/outcrop.dev_modelgateways.yaml by "make manifests". DO NOT EDIT.
+{{- if .Values.crds.install }}
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   labels:
-    {{- include "outcrop.labels" . | nindent 4 }}
+    {{- include "outcrop.labels" $ | nindent 4 }}
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
     controller-gen.kubebuilder.io/version: v0.23.0
   name: modelgateways.outcrop.dev
 spec:
@@ -90,6 +93,35 @@ spec:
                 required:
                 - name
                 type: object
+              autoscaling:
+                description: Autoscaling gives the number of pods to a HorizontalPodAutoscaler,
+                  which the operator makes.
+                properties:
+                  maxReplicas:
+                    description: MaxReplicas is the greatest number of pods.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  minReplicas:
+                    default: 2
+                    description: MinReplicas is the least number of pods.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  targetCPUUtilization:
+                    default: 70
+                    description: TargetCPUUtilization is the pods' mean use of CPU
+                      to aim for, in percent of their request.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                required:
+                - maxReplicas
+                type: object
+                x-kubernetes-validations:
+                - message: maxReplicas must be at least minReplicas, which is 2 by
+                    default
+                  rule: self.minReplicas <= self.maxReplicas
               backends:
                 description: |-
                   Backends are further regions and AWS identities, which a route's targets can name.
@@ -238,11 +270,53 @@ spec:
                 maxLength: 1224
                 pattern: ^[\w+=,.@:/-]{2,}$
                 type: string
+              imagePullSecrets:
+                description: ImagePullSecrets name Secrets of this namespace with
+                  which to pull the gateway's image.
+                items:
+                  description: SecretReference names a Secret in the same namespace.
+                    The kubelet mounts it; the operator never reads it.
+                  properties:
+                    name:
+                      description: Name of the Secret.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               nodeSelector:
                 additionalProperties:
                   type: string
                 description: NodeSelector limits the pods to nodes with these labels.
                 type: object
+              podAnnotations:
+                additionalProperties:
+                  type: string
+                description: PodAnnotations go on the pods, beside the operator's
+                  own.
+                maxProperties: 64
+                type: object
+                x-kubernetes-validations:
+                - message: outcrop.dev/template-hash is set for you; remove it
+                  rule: '!(''outcrop.dev/template-hash'' in self)'
+              podLabels:
+                additionalProperties:
+                  type: string
+                description: PodLabels go on the pods, beside the operator's own.
+                maxProperties: 64
+                type: object
+                x-kubernetes-validations:
+                - message: app.kubernetes.io/name, instance and managed-by, and pod-template-hash,
+                    are set for you; remove them
+                  rule: '![''app.kubernetes.io/name'', ''app.kubernetes.io/instance'',
+                    ''app.kubernetes.io/managed-by'', ''pod-template-hash''].exists(key,
+                    key in self)'
               priorityClassName:
                 description: PriorityClassName is the pods' PriorityClass.
                 maxLength: 253
@@ -256,7 +330,8 @@ spec:
                   rule: self.matches('^[a-z]{2,4}(-[a-z]+)+-[0-9]{1,2}$')
               replicas:
                 default: 2
-                description: Replicas is the number of gateway pods.
+                description: Replicas is the number of gateway pods. With autoscaling
+                  only 0 has an effect, and stops the gateway.
                 format: int32
                 minimum: 0
                 type: integer
@@ -327,12 +402,84 @@ spec:
                 maxLength: 2048
                 pattern: ^arn:aws[a-z-]*:iam::[0-9]{12}:role/\S+$
                 type: string
+              service:
+                description: Service sets the type and annotations of the gateway's
+                  Service.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations go on the Service, for instance to configure
+                      a load balancer.
+                    type: object
+                  type:
+                    description: Type is the Service's type. When absent it is ClusterIP.
+                    enum:
+                    - ClusterIP
+                    - NodePort
+                    - LoadBalancer
+                    type: string
+                type: object
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
                 description: ServiceAccountAnnotations go on the pods' ServiceAccount.
                   IRSA reads eks.amazonaws.com/role-arn there.
                 type: object
+              sharedWith:
+                description: |-
+                  SharedWith lets other namespaces use this gateway, each under its own prefixes of model names.
+                  Removing an entry removes that namespace's routes, policies, profiles and keys from the pods.
+                items:
+                  description: |-
+                    Grant lets one other namespace put routes, policies, profiles and keys on a gateway. Its policies, profiles and
+                    keys affect only its own routes.
+                  properties:
+                    backends:
+                      description: Backends are those of spec.backends that the tenant's
+                        targets may name.
+                      items:
+                        maxLength: 63
+                        minLength: 1
+                        type: string
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: set
+                    defaultBackend:
+                      description: DefaultBackend lets the tenant's targets use the
+                        gateway's own region and identity. When absent it is true.
+                      type: boolean
+                    modelPrefixes:
+                      description: |-
+                        ModelPrefixes are what the names of the tenant's routes must start with, such as team-a/. A longer prefix that
+                        is granted to another namespace is out of bounds. A prefix that is granted twice belongs to the first entry.
+                      items:
+                        description: ModelPrefix is the start of a model name, with
+                          no *. Letter case is ignored.
+                        maxLength: 128
+                        type: string
+                        x-kubernetes-validations:
+                        - message: a prefix is not empty, and has no spaces and no
+                            *; write it like team-a/
+                          rule: self.matches('^[^*\\s]+$')
+                      maxItems: 16
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
+                    namespace:
+                      description: Namespace is the tenant.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - modelPrefixes
+                  - namespace
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - namespace
+                x-kubernetes-list-type: map
               streamIdleTimeout:
                 description: |-
                   StreamIdleTimeout ends a stream with an error when Bedrock has sent nothing for this long. When absent it is 10m,
@@ -403,6 +550,187 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              topologySpreadConstraints:
+                description: |-
+                  TopologySpreadConstraints spread the pods. One with no labelSelector, or an empty one, counts this gateway's pods.
+                  When absent the pods prefer different zones and hosts. An empty list leaves it to the scheduler's defaults.
+                items:
+                  description: TopologySpreadConstraint specifies how to spread matching
+                    pods among the given topology.
+                  properties:
+                    labelSelector:
+                      description: |-
+                        LabelSelector is used to find matching pods.
+                        Pods that match this label selector are counted to determine the number of pods
+                        in their corresponding topology domain.
+                      properties:
+                        matchExpressions:
+                          description: matchExpressions is a list of label selector
+                            requirements. The requirements are ANDed.
+                          items:
+                            description: |-
+                              A label selector requirement is a selector that contains values, a key, and an operator that
+                              relates the key and values.
+                            properties:
+                              key:
+                                description: key is the label key that the selector
+                                  applies to.
+                                type: string
+                              operator:
+                                description: |-
+                                  operator represents a key's relationship to a set of values.
+                                  Valid operators are In, NotIn, Exists and DoesNotExist.
+                                type: string
+                              values:
+                                description: |-
+                                  values is an array of string values. If the operator is In or NotIn,
+                                  the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                  the values array must be empty. This array is replaced during a strategic
+                                  merge patch.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            type: string
+                          description: |-
+                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                            map is equivalent to an element of matchExpressions, whose key field is "key", the
+                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                          type: object
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    matchLabelKeys:
+                      description: |-
+                        MatchLabelKeys is a set of pod label keys to select the pods over which
+                        spreading will be calculated. The keys are used to lookup values from the
+                        incoming pod labels, those key-value labels are ANDed with labelSelector
+                        to select the group of existing pods over which spreading will be calculated
+                        for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector.
+                        MatchLabelKeys cannot be set when LabelSelector isn't set.
+                        Keys that don't exist in the incoming pod labels will
+                        be ignored. A null or empty list means only match against labelSelector.
+
+                        This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    maxSkew:
+                      description: |-
+                        MaxSkew describes the degree to which pods may be unevenly distributed.
+                        When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference
+                        between the number of matching pods in the target topology and the global minimum.
+                        The global minimum is the minimum number of matching pods in an eligible domain
+                        or zero if the number of eligible domains is less than MinDomains.
+                        For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same
+                        labelSelector spread as 2/2/1:
+                        In this case, the global minimum is 1.
+                        | zone1 | zone2 | zone3 |
+                        |  P P  |  P P  |   P   |
+                        - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2;
+                        scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2)
+                        violate MaxSkew(1).
+                        - if MaxSkew is 2, incoming pod can be scheduled onto any zone.
+                        When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence
+                        to topologies that satisfy it.
+                        It's a required field. Default value is 1 and 0 is not allowed.
+                      format: int32
+                      type: integer
+                    minDomains:
+                      description: |-
+                        MinDomains indicates a minimum number of eligible domains.
+                        When the number of eligible domains with matching topology keys is less than minDomains,
+                        Pod Topology Spread treats "global minimum" as 0, and then the calculation of Skew is performed.
+                        And when the number of eligible domains with matching topology keys equals or greater than minDomains,
+                        this value has no effect on scheduling.
+                        As a result, when the number of eligible domains is less than minDomains,
+                        scheduler won't schedule more than maxSkew Pods to those domains.
+                        If value is nil, the constraint behaves as if MinDomains is equal to 1.
+                        Valid values are integers greater than 0.
+                        When value is not nil, WhenUnsatisfiable must be DoNotSchedule.
+
+                        For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same
+                        labelSelector spread as 2/2/2:
+                        | zone1 | zone2 | zone3 |
+                        |  P P  |  P P  |  P P  |
+                        The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0.
+                        In this situation, new pod with the same labelSelector cannot be scheduled,
+                        because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones,
+                        it will violate MaxSkew.
+                      format: int32
+                      type: integer
+                    nodeAffinityPolicy:
+                      description: |-
+                        NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector
+                        when calculating pod topology spread skew. Options are:
+                        - Honor: only nodes matching nodeAffinity/nodeSelector are included in the calculations.
+                        - Ignore: nodeAffinity/nodeSelector are ignored. All nodes are included in the calculations.
+
+                        If this value is nil, the behavior is equivalent to the Honor policy.
+                      type: string
+                    nodeTaintsPolicy:
+                      description: |-
+                        NodeTaintsPolicy indicates how we will treat node taints when calculating
+                        pod topology spread skew. Options are:
+                        - Honor: nodes without taints, along with tainted nodes for which the incoming pod
+                        has a toleration, are included.
+                        - Ignore: node taints are ignored. All nodes are included.
+
+                        If this value is nil, the behavior is equivalent to the Ignore policy.
+                      type: string
+                    topologyKey:
+                      description: |-
+                        TopologyKey is the key of node labels. Nodes that have a label with this key
+                        and identical values are considered to be in the same topology.
+                        We consider each <key, value> as a "bucket", and try to put balanced number
+                        of pods into each bucket.
+                        We define a domain as a particular instance of a topology.
+                        Also, we define an eligible domain as a domain whose nodes meet the requirements of
+                        nodeAffinityPolicy and nodeTaintsPolicy.
+                        e.g. If TopologyKey is "kubernetes.io/hostname", each Node is a domain of that topology.
+                        And, if TopologyKey is "topology.kubernetes.io/zone", each zone is a domain of that topology.
+                        It's a required field.
+                      type: string
+                    whenUnsatisfiable:
+                      description: |-
+                        WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy
+                        the spread constraint.
+                        - DoNotSchedule (default) tells the scheduler not to schedule it.
+                        - ScheduleAnyway tells the scheduler to schedule the pod in any location,
+                          but giving higher precedence to topologies that would help reduce the
+                          skew.
+                        A constraint is considered "Unsatisfiable" for an incoming pod
+                        if and only if every possible node assignment for that pod would violate
+                        "MaxSkew" on some topology.
+                        For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same
+                        labelSelector spread as 3/1/1:
+                        | zone1 | zone2 | zone3 |
+                        | P P P |   P   |   P   |
+                        If WhenUnsatisfiable is set to DoNotSchedule, incoming pod can only be scheduled
+                        to zone2(zone3) to become 3/2/1(3/1/2) as ActualSkew(2-1) on zone2(zone3) satisfies
+                        MaxSkew(1). In other words, the cluster can still be imbalanced, but scheduler
+                        won't make it *more* imbalanced.
+                        It's a required field.
+                      type: string
+                  required:
+                  - maxSkew
+                  - topologyKey
+                  - whenUnsatisfiable
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - topologyKey
+                - whenUnsatisfiable
+                x-kubernetes-list-type: map
               tracing:
                 description: Tracing sends OpenTelemetry traces, which hold no prompts,
                   replies or credentials. When absent there are none.
@@ -431,6 +759,10 @@ spec:
             - region
             type: object
             x-kubernetes-validations:
+            - message: autoscaling measures CPU against the request; set resources.requests.cpu
+              rule: '!has(self.autoscaling) || !has(self.resources) || (has(self.resources.requests)
+                && ''cpu'' in self.resources.requests) || (has(self.resources.limits)
+                && ''cpu'' in self.resources.limits)'
             - message: an API key is an identity of its own; remove apiKeySecretRef,
                 or credentialsSecretRef and roleARN
               rule: '!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef)
@@ -539,6 +871,32 @@ spec:
                   describe, or -1 before the operator has seen the object.
                 format: int64
                 type: integer
+              pods:
+                description: |-
+                  Pods says what each pod serves: at most 64, those that are behind or in trouble first. After an edit it changes
+                  once every pod has followed, or after 2 seconds.
+                items:
+                  description: PodStatus is what one gateway pod last told the operator.
+                  properties:
+                    error:
+                      description: Error says why the pod takes no traffic, does not
+                        answer, or cannot load the newest policy or a Secret.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: Name of the pod.
+                      type: string
+                    snapshot:
+                      description: Snapshot identifies the compiled policy that the
+                        pod serves.
+                      maxLength: 128
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: atomic
               readyReplicas:
                 description: ReadyReplicas is the number of pods that can take traffic.
                 format: int32
@@ -547,6 +905,10 @@ spec:
                 description: Replicas is the number of pods that exist.
                 format: int32
                 type: integer
+              selector:
+                description: Selector is the label selector of the pods, which autoscalers
+                  read through the scale subresource.
+                type: string
               snapshot:
                 description: Snapshot identifies the compiled policy that was last
                   published to the pods.
@@ -565,4 +927,9 @@ spec:
     served: true
     storage: true
     subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
       status: {}
+{{- end }}

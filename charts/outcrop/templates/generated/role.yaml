@@ -1,10 +1,15 @@
 # Generated from config/rbac/role.yaml by "make manifests". DO NOT EDIT.
+{{- range .Values.watchNamespaces | default (list "") }}
+---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
+kind: {{ if not . }}Cluster{{ end }}Role
 metadata:
-  name: {{ include "outcrop.operator" . }}
+  name: {{ include "outcrop.operator" $ }}
+  {{- with . }}
+  namespace: {{ quote . }}
+  {{- end }}
   labels:
-    {{- include "outcrop.labels" . | nindent 4 }}
+    {{- include "outcrop.labels" $ | nindent 4 }}
 rules:
 - apiGroups:
   - ""
@@ -30,6 +35,17 @@ rules:
   - apps
   resources:
   - deployments
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - autoscaling
+  resources:
+  - horizontalpodautoscalers
   verbs:
   - create
   - delete
@@ -90,3 +106,4 @@ rules:
   - list
   - patch
   - watch
+{{- end }}

@@ -1,0 +1,97 @@
+package chart_test
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+var _ = Describe("The chart", func() {
+	DescribeTable("refuses typos and wrong types, naming the value", func(values, named string) {
+		Expect(render(values)).Error().To(MatchError(And(ContainSubstring("schema"), ContainSubstring(named))))
+	},
+		func(values, _ string) string { return values },
+		Entry(nil, "watchNamespace: [a]", "watchNamespace"),
+		Entry(nil, "watchNamespaces: a", "watchNamespaces"),
+		Entry(nil, "watchNamespaces: ['']", "watchNamespaces"),
+		Entry(nil, "watchNamespaces: ['a,b']", "watchNamespaces"),
+		Entry(nil, "watchNamespaces: [a, a]", "watchNamespaces"),
+		Entry(nil, "crds: {instal: false}", "instal"),
+		Entry(nil, "crds: {install: 'false'}", "install"),
+		Entry(nil, "image: {tags: v1}", "tags"),
+		Entry(nil, "image: {tag: 1.10}", "tag"),
+		Entry(nil, "image: {pullPolicy: always}", "pullPolicy"),
+		Entry(nil, "replicas: two", "replicas"),
+		Entry(nil, "allowedEndpoints: [proxy.example.com]", "allowedEndpoints"),
+		Entry(nil, "resources: {limit: {memory: 1Gi}}", "limit"),
+		Entry(nil, "tolerations: [{keys: a}]", "keys"),
+		Entry(nil, "monitoring: {rules: {enable: true}}", "enable"),
+	)
+
+	DescribeTable("renders the same twice, with no cluster", func(values string) {
+		Expect(render(values)).To(Equal(must(render(values))))
+	},
+		Entry("by default", ""),
+		Entry("with every part on", `{watchNamespaces: [a, b], nodeSelector: {a: b, c: d}, tolerations: [{key: a, operator: Exists}],
+			monitoring: {podMonitor: {enabled: true}, rules: {enabled: true}, dashboard: {enabled: true}}}`),
+	)
+
+	It("has CRDs that are templates, are kept, and fit client-side apply's annotation", func() {
+		Expect(chart + "/crds").NotTo(BeAnExistingFile())
+		rendered := objects(must(render("")))
+		maps.DeleteFunc(rendered, func(_ string, o *unstructured.Unstructured) bool { return o.GetKind() != crdKind })
+		Expect(rendered).To(HaveLen(len(must(os.ReadDir(root + "config/crd/bases")))))
+		for name, crd := range rendered {
+			annotations := crd.GetAnnotations()
+			Expect(annotations).To(HaveKeyWithValue("helm.sh/resource-policy", "keep"), name)
+			annotations["kubectl.kubernetes.io/last-applied-configuration"] = string(must(crd.MarshalJSON()))
+			Expect(validation.ValidateAnnotationsSize(annotations)).To(Succeed(), name)
+		}
+	})
+
+	It("has nothing cluster-wide in a namespace-scoped install", func() {
+		rendered := objects(must(render("{watchNamespaces: [a, '123'], crds: {install: false}}")))
+		Expect(rendered).To(And(HaveKey("Role/a/outcrop-operator"), HaveKey("RoleBinding/123/outcrop-operator")))
+		for name, o := range rendered {
+			Expect(o.GetNamespace()).NotTo(BeEmpty(), name)
+			Expect(name).NotTo(HavePrefix("Cluster"))
+		}
+	})
+
+	It("agrees with config/default in all but Helm's labels and the Namespace", func() {
+		byHelm, byKustomize := objects(must(render("image: {tag: dev}"))), objects(must(run(kubectl, "kustomize", root+"config/default")))
+		delete(byKustomize, "Namespace//outcrop-system")
+		Expect(slices.Sorted(maps.Keys(byHelm))).To(Equal(slices.Sorted(maps.Keys(byKustomize))))
+		unlabelled := func(o *unstructured.Unstructured) []byte {
+			labels := o.GetLabels()
+			maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, "app.kubernetes.io/") })
+			if o.SetLabels(nil); len(labels) > 0 {
+				o.SetLabels(labels)
+			}
+			for _, key := range []string{"version", "managed-by"} {
+				unstructured.RemoveNestedField(o.Object, "spec", "template", "metadata", "labels", "app.kubernetes.io/"+key)
+			}
+			return must(o.MarshalJSON())
+		}
+		for name, o := range byHelm {
+			Expect(unlabelled(o)).To(MatchJSON(unlabelled(byKustomize[name])), name)
+		}
+	})
+
+	DescribeTable("takes the values of the example", func(file, key string, path ...string) {
+		example := objects(string(must(os.ReadFile(root + "examples/" + file))))
+		values, _, err := unstructured.NestedMap(example[key].Object, path...)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(render(string(must(json.Marshal(values))))).To(ContainSubstring("registry.example.com/outcrop:"))
+	},
+		Entry("for Flux", "flux/operator/release.yaml", "HelmRelease/flux-system/outcrop", "spec", "values"),
+		Entry("for Argo CD", "argocd/operator.yaml", "Application/argocd/outcrop-operator", "spec", "source", "helm", "valuesObject"),
+	)
+})
