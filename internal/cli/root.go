@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -17,10 +18,20 @@ func Main() int {
 	defer stop()
 	// The first signal asks for a drain. Handing signals back to the runtime lets a second one kill.
 	context.AfterFunc(ctx, stop)
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
-		return 1
+	return exitStatus(Command(os.Args[0], os.Args[1:]...).ExecuteContextC(ctx))
+}
+
+// answersByStatus annotates a command whose exit status 1 is an answer, so that its failures need another.
+const answersByStatus = "answersByStatus"
+
+func exitStatus(cmd *cobra.Command, err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case cmd.Annotations[answersByStatus] != "" && !errors.Is(err, errChanged):
+		return 2
 	}
-	return 0
+	return 1
 }
 
 func newRootCommand() *cobra.Command {
@@ -37,6 +48,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newServeCommand(), newRenderCommand(), newProbeCommand(), newOperatorCommand(), newSimulateCommand(), newKeyCommand(), newVersionCommand())
+	root.AddCommand(newServeCommand(), newValidateCommand(), newDiffCommand(), newRenderCommand(), newProbeCommand(), newStatusCommand(), newOperatorCommand(), newSimulateCommand(), newKeyCommand(), newVersionCommand())
+	addCompletion(root)
 	return root
 }

@@ -1,0 +1,191 @@
+// Package policydiff says what a change of policy does to traffic. It plans requests with gateway.DryRun, so it
+// cannot disagree with a live gateway.
+package policydiff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway"
+	"github.com/outcrop-dev/outcrop/internal/manifest"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// Policy is one side of a comparison.
+type Policy struct {
+	// Refusals are the objects that the compiler did not accept.
+	Refusals manifest.Problems
+	// snapshots are keyed by namespace/name. That of a refused gateway is nil.
+	snapshots map[string]*policy.Snapshot
+}
+
+// Compile compiles every gateway of a set.
+func Compile(set *manifest.Set, options policy.Options) Policy {
+	result := policy.Compile(set.Objects, options)
+	p := Policy{Refusals: set.Refusals(result.Verdicts), snapshots: map[string]*policy.Snapshot{}}
+	for _, object := range set.Gateways {
+		p.snapshots[object.Namespace+"/"+object.Name] = nil
+	}
+	for name, snapshot := range result.Snapshots {
+		p.snapshots[name.String()] = snapshot
+	}
+	return p
+}
+
+// Options narrow a comparison. The zero value compares everything.
+type Options struct {
+	// Gateway is NAME or NAMESPACE/NAME.
+	Gateway string
+	// Models replace the names that the policies serve. One with a trailing * picks among those.
+	Models []string
+	// Requests replace the built-in ones.
+	Requests []Request
+}
+
+// Compare reports how after differs from before.
+func Compare(ctx context.Context, before, after Policy, options Options) (*Result, error) {
+	names, err := chooseGateways(before, after, options.Gateway)
+	if err != nil {
+		return nil, err
+	}
+	pairs := make([]*pair, len(names))
+	for i, name := range names {
+		// A cluster would go on serving an earlier policy, so calling the gateway removed would be untrue.
+		if snapshot, found := after.snapshots[name]; found && snapshot == nil {
+			return nil, fmt.Errorf("the new ModelGateway %s is not accepted, so there is nothing to compare", name)
+		}
+		if pairs[i], err = newPair(before.snapshots[name], after.snapshots[name], options); err != nil {
+			return nil, fmt.Errorf("ModelGateway %s: %w", name, err)
+		}
+	}
+	if err := checkOptions(ctx, pairs, options); err != nil {
+		return nil, err
+	}
+	report := &Result{}
+	for i, p := range pairs {
+		g := Gateway{Name: names[i], Status: statusOf(p.before.exists, p.after.exists), Settings: p.settings()}
+		if g.Models, err = p.traffic(ctx); err != nil {
+			return nil, err
+		}
+		if g.Status != Changed || len(g.Models)+len(g.Settings) > 0 {
+			report.Gateways = append(report.Gateways, g)
+		}
+	}
+	if options.Gateway == "" {
+		report.Refusals = diffMaps("", refusalsOf(before), refusalsOf(after))
+	}
+	report.Changed = len(report.Gateways)+len(report.Refusals) > 0
+	return report, nil
+}
+
+func refusalsOf(p Policy) map[string]string {
+	refusals := map[string]string{}
+	for _, problem := range p.Refusals {
+		refusals[problem.Object.String()] = problem.Message
+	}
+	return refusals
+}
+
+func chooseGateways(before, after Policy, wanted string) ([]string, error) {
+	all := keysOf(before.snapshots, after.snapshots)
+	chosen := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		return wanted != "" && name != wanted && !strings.HasSuffix(name, "/"+wanted)
+	})
+	switch {
+	case len(all) == 0:
+		return nil, errors.New("neither side has a ModelGateway; give the files that hold it along with its routes")
+	case len(chosen) == 0:
+		return nil, fmt.Errorf("there is no ModelGateway %q; the files hold %s", wanted, strings.Join(all, ", "))
+	}
+	return chosen, nil
+}
+
+// checkOptions refuses a name or a request that compares nothing, lest a slip pass for a harmless change.
+func checkOptions(ctx context.Context, pairs []*pair, options Options) error {
+	for _, model := range options.Models {
+		takes := func(name string) bool { return matches(model, name) }
+		if !slices.ContainsFunc(pairs, func(p *pair) bool { return slices.ContainsFunc(p.names, takes) }) {
+			return fmt.Errorf("neither side serves the model %q", model)
+		}
+	}
+	for _, request := range options.Requests {
+		if err := refusedByAll(ctx, pairs, request); err != nil {
+			return fmt.Errorf("both sides refuse %s under every model name: %w", request.name, err)
+		}
+	}
+	return nil
+}
+
+func refusedByAll(ctx context.Context, pairs []*pair, request Request) (first error) {
+	for _, p := range pairs {
+		for _, name := range p.names {
+			for _, s := range []*side{p.after, p.before} {
+				if !s.serves(name) {
+					continue
+				}
+				_, err := s.dryRun.Render(request.to(ctx, name))
+				if err == nil {
+					return nil
+				}
+				first = cmp.Or(first, err)
+			}
+		}
+	}
+	return first
+}
+
+// pair is one gateway before and after.
+type pair struct {
+	before, after *side
+	names         []string
+	requests      []Request
+}
+
+func newPair(before, after *policy.Snapshot, options Options) (p *pair, err error) {
+	p = &pair{requests: options.Requests}
+	if p.before, err = newSide(before); err != nil {
+		return nil, err
+	}
+	if p.after, err = newSide(after); err != nil {
+		return nil, err
+	}
+	p.names = p.modelNames(options.Models)
+	return p, nil
+}
+
+// side is a gateway under one policy. One that does not exist serves nothing.
+type side struct {
+	exists bool
+	table  *policy.Table
+	dryRun *gateway.DryRun
+}
+
+func newSide(snapshot *policy.Snapshot) (*side, error) {
+	s := &side{exists: snapshot != nil}
+	packed, err := cmp.Or(snapshot, &policy.Snapshot{Version: policy.SchemaVersion}).Encode()
+	if err != nil {
+		return nil, err
+	}
+	if s.table, err = policy.Open(packed); err != nil {
+		return nil, err
+	}
+	s.dryRun, err = gateway.NewDryRun(packed)
+	return s, err
+}
+
+func (s *side) serves(name string) bool {
+	route := s.table.Route(name)
+	return route != nil && route.Problem == ""
+}
+
+// keysOf is the keys of either map, in order.
+func keysOf[V any](a, b map[string]V) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

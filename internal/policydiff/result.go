@@ -1,0 +1,79 @@
+package policydiff
+
+// Status says how a gateway, a model name or an object differs.
+type Status string
+
+// The values of Status.
+const (
+	Added   Status = "added"
+	Removed Status = "removed"
+	Changed Status = "changed"
+)
+
+// Result is what a policy change does. It holds only what differs.
+type Result struct {
+	Changed  bool      `json:"changed"`
+	Gateways []Gateway `json:"gateways"`
+	// Refusals has the compiler's words for each object whose refusal starts, stops or changes.
+	Refusals []Difference `json:"refusals"`
+}
+
+// Gateway is the changes to one ModelGateway.
+type Gateway struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	// Models groups model names by what happens to the first attempt of their requests.
+	Models []Group `json:"models"`
+	// Settings groups objects by their compiled fields, which also govern what no first attempt shows.
+	Settings []Group `json:"settings"`
+}
+
+// Group is the names that change in the same way.
+type Group struct {
+	Names   []string `json:"names"`
+	Status  Status   `json:"status"`
+	Effects []Effect `json:"effects"`
+}
+
+// Effect is the differences that the same requests see.
+type Effect struct {
+	// Requests is empty if the differences hold for every request, or for all but those in Except.
+	Requests    []string     `json:"requests,omitempty"`
+	Except      []string     `json:"except,omitempty"`
+	Differences []Difference `json:"differences"`
+}
+
+// Difference is one value before and after. An empty side is absent.
+type Difference struct {
+	Field string `json:"field"`
+	Old   string `json:"old,omitempty"`
+	New   string `json:"new,omitempty"`
+}
+
+func statusOf(before, after bool) Status {
+	switch {
+	case !before:
+		return Added
+	case !after:
+		return Removed
+	}
+	return Changed
+}
+
+// merge joins the groups that differ only in their names. It drops those without a status.
+func merge(groups []Group) (merged []Group) {
+	places := map[string]int{}
+	for _, group := range groups {
+		if group.Status == "" {
+			continue
+		}
+		key := string(group.Status) + string(encode(group.Effects))
+		if i, found := places[key]; found {
+			merged[i].Names = append(merged[i].Names, group.Names...)
+			continue
+		}
+		places[key] = len(merged)
+		merged = append(merged, group)
+	}
+	return merged
+}
