@@ -51,6 +51,10 @@ client key nor AWS credentials are needed. If the gateway would refuse the reque
 			if o.files.Paths = append(o.files.Paths, args[:last]...); len(o.files.Paths) == 0 {
 				return errors.New("there is no policy; name its files or folders with -f")
 			}
+			if args[last] == "-" && slices.Contains(o.files.Paths, "-") {
+				return errors.New("standard input can hold the policy or the request, not both; put one in a file")
+			}
+			o.files.Loader.Stdin = cmd.InOrStdin()
 			return o.run(cmd, args[last])
 		},
 	}

@@ -20,6 +20,8 @@ const settleTime = 100 * time.Millisecond
 // Files is a policy in files and folders.
 type Files struct {
 	Paths []string
+	// Loader may offer standard input to Compile. Start has no use for what can be read only once.
+	Loader manifest.Loader
 	// Gateway picks one of several ModelGateways, as NAME or NAMESPACE/NAME.
 	Gateway string
 	Options policy.Options
@@ -81,9 +83,14 @@ func (f Files) follow(ctx context.Context, watcher *watcher, out *changes) {
 // Compile reads the files once. It returns the chosen gateway's snapshot, and the objects that the compiler refused
 // on the way.
 func (f Files) Compile() (snapshot []byte, refusals manifest.Problems, err error) {
-	set, err := manifest.Load(f.Paths...)
+	set, err := f.Loader.Load(f.Paths...)
 	if err != nil {
 		return nil, nil, err
+	}
+	if f.Logger != nil {
+		for _, p := range set.Warnings {
+			f.Logger.Warn("policy file "+p.Message, "file", p.File)
+		}
 	}
 	name, err := f.choose(set)
 	if err != nil {

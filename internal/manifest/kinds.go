@@ -3,7 +3,6 @@ package manifest
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
 
@@ -19,7 +18,7 @@ var kinds = map[string]func(*policy.Objects, map[string]any) error{
 	"ClientKey":      func(o *policy.Objects, content map[string]any) error { return add(&o.Keys, content) },
 }
 
-func kindNames() string { return strings.Join(slices.Sorted(maps.Keys(kinds)), ", ") }
+func kindNames() []string { return slices.Sorted(maps.Keys(kinds)) }
 
 // add goes through JSON, which refuses a number too large for its field where the unstructured converter wraps it.
 func add[T any](list *[]T, content map[string]any) error {

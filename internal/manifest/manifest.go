@@ -3,10 +3,10 @@
 package manifest
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
-	"os"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,7 +20,9 @@ import (
 // Set is the objects of some files, valid and with their defaults.
 type Set struct {
 	policy.Objects
-	files map[policy.Ref]string
+	// Warnings name the empty files, which a failed export leaves.
+	Warnings Problems
+	files    map[policy.Ref]string
 }
 
 // File is where an object was read.
@@ -36,39 +38,17 @@ func (s *Set) Refusals(verdicts []policy.Verdict) (problems Problems) {
 	return problems
 }
 
-// Load reads files and folders. Its error is Problems, with everything that is wrong in any of them.
-func Load(paths ...string) (*Set, error) {
-	found := Find(paths...)
-	r := newReader()
-	r.problems = found.Problems
-	for _, path := range found.Files {
-		r.file = path
-		file, err := os.Open(path)
-		if err != nil {
-			r.problems = append(r.problems, fileProblem(path, err))
-			continue
-		}
-		r.read(file)
-		_ = file.Close() // only read
-	}
-	return r.result()
-}
-
-// Read is Load for one stream, which problems call by the given name.
-func Read(name string, stream io.Reader) (*Set, error) {
-	r := newReader()
-	r.file = name
-	r.read(stream)
-	return r.result()
-}
-
 type reader struct {
-	set      *Set
-	problems Problems
-	file     string
+	set             *Set
+	problems        Problems
+	file, namespace string
+	// ours counts the objects of Outcrop's group, valid or not, and skipped the others.
+	ours, skipped int
 }
 
-func newReader() *reader { return &reader{set: &Set{files: map[policy.Ref]string{}}} }
+func newReader(namespace string) *reader {
+	return &reader{set: &Set{files: map[policy.Ref]string{}}, namespace: cmp.Or(namespace, metav1.NamespaceDefault)}
+}
 
 func (r *reader) result() (*Set, error) {
 	if len(r.problems) > 0 {
@@ -81,11 +61,25 @@ func (r *reader) failf(object policy.Ref, field, format string, args ...any) {
 	r.problems = append(r.problems, Problem{r.file, object, field, fmt.Sprintf(format, args...)})
 }
 
-func (r *reader) read(stream io.Reader) {
+func (r *reader) read(file string, stream io.Reader) {
+	r.file = file
 	documents, err := decode(stream)
+	if err == nil && !slices.ContainsFunc(documents, func(d document) bool { return d.content != nil }) {
+		r.set.Warnings = append(r.set.Warnings, Problem{File: file, Message: "is empty"})
+	}
 	for i, document := range documents {
-		if document != nil {
-			r.addDocument(document, fmt.Sprintf("document %d", i+1))
+		if document.content == nil {
+			continue
+		}
+		before := r.ours
+		r.addDocument(document.content, fmt.Sprintf("document %d", i+1))
+		for _, repeat := range document.repeats {
+			switch {
+			case strings.Contains(repeat, `"kind"`): // the later object hides the earlier, which may be ours
+				r.failf(policy.Ref{}, "", "%s; put a line of --- between objects", repeat)
+			case r.ours > before:
+				r.failf(policy.Ref{}, "", "%s; remove one of the two", repeat)
+			}
 		}
 	}
 	if err != nil {
@@ -107,21 +101,23 @@ func (r *reader) addDocument(document any, place string) {
 		return
 	}
 	if !isOurs(apiVersion, kind) {
+		r.skipped++
 		return
 	}
+	r.ours++
 	if content["metadata"] == nil {
 		content["metadata"] = map[string]any{}
 	}
 	// A namespace of the wrong type stays, for the schema to refuse.
 	if namespace, _, _ := unstructured.NestedFieldNoCopy(content, "metadata", "namespace"); namespace == nil || namespace == "" {
-		object.SetNamespace(metav1.NamespaceDefault)
+		object.SetNamespace(r.namespace)
 	}
 	ref := policy.Ref{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}
 	switch {
 	case apiVersion != v1alpha1.GroupVersion.String():
 		r.failf(ref, "apiVersion", "%q is unknown; this release reads %s", apiVersion, v1alpha1.GroupVersion)
 	case kinds[kind] == nil:
-		r.failf(ref, "kind", "%q is unknown; the kinds are %s", kind, kindNames())
+		r.failf(ref, "kind", "%q is unknown; %s", kind, suggest(kind, "kinds", kindNames()))
 	default:
 		r.addObject(ref, content)
 	}
@@ -137,14 +133,17 @@ func (r *reader) addItems(items any, place string) {
 	}
 }
 
-// isOurs also takes near misses, such as one of our kinds with no group, which would otherwise be skipped unseen.
+// isOurs also takes near misses, such as one of our kinds with no group or a misspelt one,
+// which would otherwise be skipped unseen.
 func isOurs(apiVersion, kind string) bool {
 	group, _, _ := strings.Cut(apiVersion, "/")
 	if strings.EqualFold(strings.TrimSpace(group), v1alpha1.GroupVersion.Group) {
 		return true
 	}
 	parsed, _ := schema.ParseGroupVersion(apiVersion)
-	return parsed.Group == "" && kinds[kind] != nil
+	label, _, _ := strings.Cut(group, ".")
+	ourLabel, _, _ := strings.Cut(v1alpha1.GroupVersion.Group, ".")
+	return kinds[kind] != nil && (parsed.Group == "" || nearest(label, []string{ourLabel}) != "")
 }
 
 func (r *reader) addObject(ref policy.Ref, content map[string]any) {
@@ -169,41 +168,4 @@ func (r *reader) addObject(ref policy.Ref, content map[string]any) {
 	if err := kinds[ref.Kind](&r.set.Objects, content); err != nil {
 		r.failf(ref, "", "%v", err)
 	}
-}
-
-// Problem is one thing wrong in a file. Object and Field are empty where the fault is not in one.
-type Problem struct {
-	File    string
-	Object  policy.Ref
-	Field   string
-	Message string
-}
-
-func (p Problem) String() string {
-	text := p.File + ": "
-	if p.Object != (policy.Ref{}) {
-		text += p.Object.String() + ": "
-	}
-	if p.Field != "" {
-		text += p.Field + ": "
-	}
-	return text + p.Message
-}
-
-// Problems is an error of one line a problem.
-type Problems []Problem
-
-func (ps Problems) Error() string {
-	lines := make([]string, len(ps))
-	for i, p := range ps {
-		lines[i] = p.String()
-	}
-	return strings.Join(lines, "\n")
-}
-
-func fileProblem(path string, err error) Problem {
-	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return Problem{File: path, Message: err.Error()}
 }

@@ -86,15 +86,15 @@ func compileSchema(published *apiextensionsv1.JSONSchemaProps) (*validator, erro
 
 // admit takes the API server's steps for a strict create, in its order. It gives the object its defaults.
 func (v *validator) admit(object map[string]any) (problems Problems) {
-	delete(object, "status")
 	meta, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil {
-		return Problems{{Field: "metadata", Message: err.Error()}}
+		return Problems{{Field: "metadata", Message: metadataAdvice(err)}}
 	}
 	unknown = append(unknown, pruning.PruneWithOptions(object, v.structure, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
 	for _, path := range unknown {
-		problems = append(problems, Problem{Field: path, Message: "unknown field"})
+		problems = append(problems, Problem{Field: path, Message: "unknown field; " + unknownAdvice(v.structure, path)})
 	}
+	delete(object, "status")
 	defaulting.PruneNonNullableNullsWithoutDefaults(object, v.structure)
 	defaulting.Default(object, v.structure)
 
@@ -110,7 +110,7 @@ func (v *validator) admit(object map[string]any) (problems Problems) {
 		faults = append(faults, broken...)
 	}
 	for _, fault := range faults {
-		problem := Problem{Message: fault.ErrorBody()}
+		problem := Problem{Message: explain(v.structure, fault)}
 		if fault.Field != (*field.Path)(nil).String() {
 			problem.Field = fault.Field
 		}

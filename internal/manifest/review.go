@@ -1,0 +1,71 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// Review is what the API server and then the operator would say of some files.
+type Review struct {
+	Errors, Warnings Problems
+	// Objects counts those of Outcrop's kinds, valid or not, and Skipped the others.
+	Objects, Skipped int
+	// Unjudged counts objects that passed their schema, but whose gateway is lost to one of the errors.
+	Unjudged int
+}
+
+// Review goes on where Load stops: it compiles the valid objects even if others are not.
+func (l Loader) Review(options policy.Options, paths ...string) Review {
+	r := l.read(paths)
+	review := Review{Errors: slices.Clone(r.problems), Warnings: r.set.Warnings, Objects: r.ours, Skipped: r.skipped}
+	gateways := gatewaysOf(r.set.Objects)
+	var judged []policy.Verdict
+	for _, verdict := range policy.Compile(r.set.Objects, options).Verdicts {
+		if verdict.Reason == policy.ReasonGatewayNotFound && r.problems.mayHide(gateways[verdict.Object]) {
+			review.Unjudged++
+			continue
+		}
+		judged = append(judged, verdict)
+		for _, warning := range verdict.Warnings {
+			review.Warnings = append(review.Warnings, Problem{File: r.set.File(verdict.Object), Object: verdict.Object, Message: warning})
+		}
+	}
+	review.Errors = append(review.Errors, r.set.Refusals(judged)...)
+	slices.SortStableFunc(review.Errors, func(a, b Problem) int { return cmp.Compare(a.File, b.File) })
+	return review
+}
+
+// mayHide reports whether a gateway may be in the files after all, in something that could not be read.
+func (ps Problems) mayHide(gateway types.NamespacedName) bool {
+	return slices.ContainsFunc(ps, func(p Problem) bool {
+		kind, name := p.Object.Kind, p.Object.Name
+		return (kind == "ModelGateway" || kinds[kind] == nil) &&
+			(name == "" || name == gateway.Name && p.Object.Namespace == gateway.Namespace)
+	})
+}
+
+func gatewaysOf(objects policy.Objects) map[policy.Ref]types.NamespacedName {
+	gateways := map[policy.Ref]types.NamespacedName{}
+	note := func(kind string, meta metav1.ObjectMeta, ref v1alpha1.GatewayReference) {
+		gateways[policy.Ref{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}] = policy.GatewayOf(meta.Namespace, ref)
+	}
+	for _, o := range objects.Routes {
+		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
+	}
+	for _, o := range objects.ThinkingPolicies {
+		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
+	}
+	for _, o := range objects.Profiles {
+		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
+	}
+	for _, o := range objects.Keys {
+		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
+	}
+	return gateways
+}
