@@ -47,7 +47,7 @@ type publication struct {
 }
 
 type publisher struct {
-	cache    client.Reader
+	compiler *compiler
 	children childApplier
 	options  Options
 	out      *handoff[*publication, types.NamespacedName]
@@ -62,14 +62,15 @@ func addPublisher(mgr manager.Manager, options Options, out *handoff[*publicatio
 	}}
 	// Labels count because policies select routes by them. A status write is no reason to compile.
 	edited := builder.WithPredicates(predicate.Or[client.Object](revised, predicate.LabelChangedPredicate{}))
+	compiler := &compiler{cache: mgr.GetClient(), options: policy.Options{AllowedEndpoints: options.AllowedEndpoints}}
 	for _, k := range kinds {
-		b = b.Watches(k.newObject(), enqueue(k.gatewayOf), edited)
+		b = b.Watches(k.newObject(), compiler.outdate(k.gatewayOf), edited)
 	}
 	for _, child := range childKinds {
 		b = b.Watches(child.newObject(), enqueue(workload.GatewayOf))
 	}
 	return b.Complete(&publisher{
-		cache:    mgr.GetClient(),
+		compiler: compiler,
 		children: childApplier{mgr.GetClient(), mgr.GetAPIReader(), mgr.GetEventRecorder(operatorName)},
 		options:  options,
 		out:      out,
@@ -92,21 +93,20 @@ func (p *publisher) Reconcile(ctx context.Context, name types.NamespacedName) (r
 	if wait := publishGap - time.Since(previous.changed); wait > 0 {
 		return reconcile.Result{RequeueAfter: wait}, nil
 	}
-	objects, revisions, err := objectsOf(ctx, p.cache, name)
+	compiled, err := p.compiler.latest(ctx, name)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
 	defer p.out.wake(ctx, name)
-	if len(revisions) == 0 {
+	if compiled == nil {
 		p.out.forget(name)
 		return reconcile.Result{}, nil
 	}
 
-	compiled := policy.Compile(objects, policy.Options{AllowedEndpoints: p.options.AllowedEndpoints})
-	next := &publication{verdicts: compiled.Verdicts, revisions: revisions, changed: previous.changed}
-	if snapshot := compiled.Snapshots[name]; snapshot != nil {
+	next := &publication{verdicts: compiled.verdicts, revisions: compiled.revisions, changed: previous.changed}
+	if compiled.gateway != nil {
 		// The children point into the gateway, and applying one decodes the answer over it.
-		err = p.publish(ctx, objects.Gateways[0].DeepCopy(), snapshot, next)
+		err = p.publish(ctx, compiled.gateway.DeepCopy(), compiled, next)
 	}
 	if apierrors.IsConflict(err) {
 		// The cache was behind, which is nothing to put in a status.
@@ -122,11 +122,8 @@ func (p *publisher) Reconcile(ctx context.Context, name types.NamespacedName) (r
 
 // publish leaves every child alone when it has no snapshot to go with them, since the last one may need the Secrets
 // that the pods have now.
-func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway, snapshot *policy.Snapshot, into *publication) error {
-	packed, err := snapshot.Encode()
-	if err != nil {
-		return err
-	}
+func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway, compiled *compilation, into *publication) error {
+	packed := compiled.packed
 	if len(packed) > corev1.MaxSecretSize {
 		into.trouble = stalled(reasonSnapshotTooLarge, fmt.Sprintf(
 			"the compiled policy is larger than the %d bytes that a ConfigMap holds; move some routes or keys to another ModelGateway. %s",
@@ -144,7 +141,7 @@ func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway,
 			return err
 		}
 		if child.name == snapshotKind {
-			into.snapshot, into.stamps, into.profiles = snapshot.ID, snapshot.Stamps, snapshot.Profiles
+			into.snapshot, into.stamps, into.profiles = compiled.snapshot, compiled.stamps, compiled.profiles
 		}
 	}
 	return nil

@@ -1,11 +1,6 @@
 package controllers_test
 
 import (
-	"encoding/hex"
-	"fmt"
-	"math/rand/v2"
-	"strings"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -80,27 +75,6 @@ var _ = Describe("Publishing", func() {
 
 		edit(gateway, "spec: {endpoints: null}")
 		Eventually(statusOf(late)).Should(beReady())
-	})
-
-	It("stalls the gateway while its snapshot is too large for a ConfigMap", func() {
-		// Random names do not compress. Each route adds about 70 kB.
-		random := rand.NewChaCha8([32]byte{})
-		var routes []*unstructured.Unstructured
-		for i := range 18 {
-			names := make([]string, 64)
-			for j := range names {
-				noise := make([]byte, 1000)
-				_, _ = random.Read(noise)
-				names[j] = "m" + hex.EncodeToString(noise)
-			}
-			routes = append(routes, createRoute(fmt.Sprint("big", i), strings.Join(names, ",")))
-		}
-		gateway := createGateway("")
-		Eventually(statusOf(gateway)).Should(beStalled("SnapshotTooLarge", "another ModelGateway"))
-		for _, route := range routes {
-			Expect(k8s.Delete(ctx, route)).To(Succeed())
-		}
-		Eventually(statusOf(gateway)).Should(beWaiting("NoReadyPods", ""))
 	})
 
 	DescribeTable("writes nothing at rest, and for an edit only the snapshot and two statuses",

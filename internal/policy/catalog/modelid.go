@@ -66,10 +66,19 @@ func (id ID) IsClaude() bool { return strings.HasPrefix(id.Base, claudePrefix) }
 
 // Name is the base id without its date and version. The catalogue is keyed on it.
 func (id ID) Name() string {
+	version := otherVersion
 	if id.IsClaude() {
-		return claudeVersion.ReplaceAllString(id.Base, "")
+		version = claudeVersion
 	}
-	return otherVersion.ReplaceAllString(id.Base, "")
+	// A version has at most two hyphens. Trying the pattern at every byte would be most of the cost of compiling a route.
+	tail := len(id.Base)
+	for range 2 {
+		tail = max(strings.LastIndexByte(id.Base[:tail], '-'), 0)
+	}
+	if found := version.FindStringIndex(id.Base[tail:]); found != nil {
+		return id.Base[:tail+found[0]]
+	}
+	return id.Base
 }
 
 // Completed adds the date and version that Bedrock wants and Anthropic's own names leave out.

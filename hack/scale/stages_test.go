@@ -1,0 +1,30 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// BenchmarkEdit times what an edit costs the operator and then each pod, at the full size.
+func BenchmarkEdit(b *testing.B) {
+	objects := objectsOf(2000, 5000)
+	snapshot := policy.Compile(objects, policy.Options{}).Snapshots[gatewayName]
+	packed, err := snapshot.Encode()
+	if err != nil {
+		b.Fatal(err)
+	}
+	run := func(name string, work func() error) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if err := work(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+	run("compile", func() error { policy.Compile(objects, policy.Options{}); return nil })
+	run("encode", func() error { _, err := snapshot.Encode(); return err })
+	run("load", func() error { _, err := policy.Open(packed); return err })
+}
