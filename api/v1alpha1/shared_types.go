@@ -35,6 +35,13 @@ type GatewayReference struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
+
+	// Namespace of the ModelGateway. When absent it is the object's own. A gateway in another namespace must list
+	// this object's namespace in its sharedWith.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
 }
 
 // SecretReference names a Secret in the same namespace. The kubelet mounts it; the operator never reads it.

@@ -40,13 +40,16 @@ goes to standard output. The key itself is the last line of standard error, and 
   outcrop key new ci-bot | kubectl apply -f -
 
   # A key for Claude models only, for 90 days
-  outcrop key new intern -n llm --models 'claude-*' --expires 90d > intern.yaml`,
+  outcrop key new intern -n llm --models 'claude-*' --expires 90d > intern.yaml
+
+  # A key for team-a's routes on a gateway that the namespace llm shares
+  outcrop key new ci-bot -n team-a --gateway llm/main | kubectl apply -f -`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0]) },
 	}
 	flags := create.Flags()
-	flags.StringVar(&o.gateway, "gateway", "main", "the ModelGateway that accepts the key")
-	flags.StringVarP(&o.namespace, "namespace", "n", "", "the gateway's namespace (default: left to kubectl)")
+	flags.StringVar(&o.gateway, "gateway", "main", "the ModelGateway that accepts the key, as NAME, or NAMESPACE/NAME for a shared one")
+	flags.StringVarP(&o.namespace, "namespace", "n", "", "the ClientKey's namespace (default: left to kubectl)")
 	flags.StringSliceVar(&o.models, "models", nil, "model names that the key may use; a trailing * makes a prefix (default: all)")
 	flags.Var(&o.expires, "expires", "how long the key works, such as 12h or 90d (default: for ever)")
 	flags.Lookup("expires").DefValue = "0"
@@ -92,6 +95,12 @@ func (o *keyOptions) run(cmd *cobra.Command, name string) error {
 func (o *keyOptions) clientKey(name, secret string) ([]byte, error) {
 	digest := sha256.Sum256([]byte(secret))
 	spec := v1alpha1.ClientKeySpec{GatewayRef: v1alpha1.GatewayReference{Name: o.gateway}, SHA256: hex.EncodeToString(digest[:])}
+	if namespace, gateway, qualified := strings.Cut(o.gateway, "/"); qualified {
+		if namespace == "" || gateway == "" || strings.Contains(gateway, "/") {
+			return nil, fmt.Errorf("--gateway %q is neither NAME nor NAMESPACE/NAME", o.gateway)
+		}
+		spec.GatewayRef = v1alpha1.GatewayReference{Namespace: namespace, Name: gateway}
+	}
 	for _, pattern := range o.models {
 		spec.Models = append(spec.Models, v1alpha1.ModelPattern(strings.TrimSpace(pattern)))
 	}

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
 // Objects are resources that have passed their schema and have its defaults. Compile never changes them.
@@ -44,22 +43,18 @@ func Compile(objects Objects, options Options) Result {
 		c.addGateway(object, options)
 	}
 	// Profiles come before routes, whose targets are judged by them.
-	for _, object := range oldestFirst(objects.Profiles) {
-		c.add("ModelProfile", object, object.Spec.GatewayRef, func(g *gateway) *problem { return g.addProfile(object) })
-	}
+	addAll(&c, "ModelProfile", objects.Profiles, (*gateway).addProfile,
+		func(o *v1alpha1.ModelProfile) v1alpha1.GatewayReference { return o.Spec.GatewayRef })
 	for _, g := range c.gateways {
-		g.catalog = catalogWith(g.snapshot.Profiles)
+		g.catalogs = catalogsOf(g.snapshot)
 	}
-	for _, object := range oldestFirst(objects.Routes) {
-		c.add("ModelRoute", object, object.Spec.GatewayRef, func(g *gateway) *problem { return g.addRoute(object) })
-	}
+	addAll(&c, "ModelRoute", objects.Routes, (*gateway).addRoute,
+		func(o *v1alpha1.ModelRoute) v1alpha1.GatewayReference { return o.Spec.GatewayRef })
 	// Policies come after routes, since they select among them.
-	for _, object := range oldestFirst(objects.ThinkingPolicies) {
-		c.add("ThinkingPolicy", object, object.Spec.GatewayRef, func(g *gateway) *problem { return g.addThinking(object) })
-	}
-	for _, object := range oldestFirst(objects.Keys) {
-		c.add("ClientKey", object, object.Spec.GatewayRef, func(g *gateway) *problem { return g.addKey(object) })
-	}
+	addAll(&c, "ThinkingPolicy", objects.ThinkingPolicies, (*gateway).addThinking,
+		func(o *v1alpha1.ThinkingPolicy) v1alpha1.GatewayReference { return o.Spec.GatewayRef })
+	addAll(&c, "ClientKey", objects.Keys, (*gateway).addKey,
+		func(o *v1alpha1.ClientKey) v1alpha1.GatewayReference { return o.Spec.GatewayRef })
 	c.describeRoutes()
 
 	result := Result{Snapshots: map[types.NamespacedName]*Snapshot{}, Verdicts: c.verdicts}
@@ -71,11 +66,6 @@ func Compile(objects Objects, options Options) Result {
 	return result
 }
 
-// GatewayOf is the gateway that an object in the given namespace refers to.
-func GatewayOf(namespace string, ref v1alpha1.GatewayReference) types.NamespacedName {
-	return types.NamespacedName{Namespace: namespace, Name: ref.Name}
-}
-
 type compiler struct {
 	gateways map[types.NamespacedName]*gateway
 	verdicts []Verdict
@@ -85,13 +75,16 @@ type compiler struct {
 type gateway struct {
 	snapshot *Snapshot
 	accepted bool
-	catalog  *catalog.Catalog
+	sharing  sharing
+	catalogs catalogs
 	// routes runs parallel to snapshot.Routes.
 	routes []*v1alpha1.ModelRoute
-	// Who holds each model name, base model, key digest and route, and the policy for routes that none selects.
-	modelOwners, profileOwners, keyOwners map[string]string
-	selected                              map[int]string
-	defaultThinking                       string
+	// Who holds each model name and key digest.
+	modelOwners, keyOwners map[string]holder
+	// reserved are the names of the gateway's own broken routes, which its other routes may take but no tenant.
+	reserved map[v1alpha1.ModelPattern]bool
+	// Who holds each base model, and each route by selector. The policy for all other routes holds the empty name.
+	profileOwners, thinkingOwners map[scoped]string
 }
 
 func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
@@ -100,6 +93,7 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 	c.verdicts = append(c.verdicts, verdict)
 	c.gateways[types.NamespacedName{Namespace: object.Namespace, Name: object.Name}] = &gateway{
 		accepted: p == nil,
+		sharing:  compileSharing(object),
 		snapshot: &Snapshot{
 			Version:           SchemaVersion,
 			Gateway:           keyOf(object),
@@ -109,26 +103,36 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 			Backends:          backends,
 			Stamps:            []string{verdict.Stamp},
 		},
-		profileOwners: map[string]string{},
-		modelOwners:   map[string]string{},
-		keyOwners:     map[string]string{},
-		selected:      map[int]string{},
+		modelOwners:    map[string]holder{},
+		reserved:       map[v1alpha1.ModelPattern]bool{},
+		keyOwners:      map[string]holder{},
+		profileOwners:  map[scoped]string{},
+		thinkingOwners: map[scoped]string{},
 	}
 }
 
-// add judges an object that belongs to a gateway.
-func (c *compiler) add(kind string, object metav1.Object, ref v1alpha1.GatewayReference, compile func(*gateway) *problem) {
-	name := GatewayOf(object.GetNamespace(), ref)
-	g, found := c.gateways[name]
-	if !found {
-		c.verdicts = append(c.verdicts, verdictOf(kind, object, problemf(ReasonGatewayNotFound, "spec.gatewayRef",
-			"ModelGateway %s does not exist; create it, or correct spec.gatewayRef", name)))
-		return
-	}
-	verdict := verdictOf(kind, object, compile(g))
-	c.verdicts = append(c.verdicts, verdict)
-	if verdict.Accepted() {
-		g.snapshot.Stamps = append(g.snapshot.Stamps, verdict.Stamp)
+// addAll judges the objects of one kind. Tenants come last, so that a gateway's own namespace wins equal claims.
+func addAll[T any, P pointerTo[T]](
+	c *compiler, kind string, objects []T, compile func(g *gateway, object P, tenant string) *problem, refOf func(P) v1alpha1.GatewayReference,
+) {
+	sorted := oldestFirst[T, P](objects)
+	for _, tenants := range []bool{false, true} {
+		for _, object := range sorted {
+			tenant, name := tenantOf(object, refOf(object)), GatewayOf(object.GetNamespace(), refOf(object))
+			if (tenant != "") != tenants {
+				continue
+			}
+			g := c.gateways[name]
+			if g == nil || !g.sharing.admits(tenant) {
+				c.verdicts = append(c.verdicts, verdictOf(kind, object, notFound(name, tenant)))
+				continue
+			}
+			verdict := verdictOf(kind, object, compile(g, object, tenant))
+			c.verdicts = append(c.verdicts, verdict)
+			if verdict.Accepted() {
+				g.snapshot.Stamps = append(g.snapshot.Stamps, verdict.Stamp)
+			}
+		}
 	}
 }
 
@@ -139,7 +143,7 @@ func (c *compiler) describeRoutes() {
 		verdicts[c.verdicts[i].Object] = &c.verdicts[i]
 	}
 	for _, g := range c.gateways {
-		t := resolver(g.snapshot, g.catalog)
+		t := resolver(g.snapshot, g.catalogs)
 		for i, object := range g.routes {
 			if route := &g.snapshot.Routes[i]; route.Problem == "" {
 				verdict := verdicts[Ref{"ModelRoute", object.Namespace, object.Name}]
@@ -149,26 +153,14 @@ func (c *compiler) describeRoutes() {
 	}
 }
 
-func (g *gateway) addKey(object *v1alpha1.ClientKey) *problem {
-	key := Key{Name: keyOf(object), SHA256: strings.ToLower(object.Spec.SHA256), Models: lowered(object.Spec.Models)}
-	key.MaxConcurrentRequests = object.Spec.MaxConcurrentRequests
-	if owner, taken := g.keyOwners[key.SHA256]; taken {
-		return problemf(ReasonConflicted, "spec.sha256",
-			"ClientKey %s has the same digest; make another key with \"outcrop key new\", or delete one of the two", owner)
-	}
-	if object.Spec.ExpiresAt != nil {
-		key.ExpiresAt = object.Spec.ExpiresAt.UTC()
-	}
-	g.keyOwners[key.SHA256] = key.Name
-	g.snapshot.Keys = append(g.snapshot.Keys, key)
-	return nil
+// pointerTo is the pointer type through which T is a Kubernetes object.
+type pointerTo[T any] interface {
+	*T
+	metav1.Object
 }
 
 // oldestFirst puts objects in the order in which they win equal claims.
-func oldestFirst[T any, P interface {
-	*T
-	metav1.Object
-}](objects []T) []P {
+func oldestFirst[T any, P pointerTo[T]](objects []T) []P {
 	sorted := make([]P, len(objects))
 	for i := range objects {
 		sorted[i] = &objects[i]

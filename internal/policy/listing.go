@@ -11,7 +11,7 @@ import (
 // Models lists the names that a key may use: the exact ones, and the catalogue's models that a pattern takes.
 func (t *Table) Models(key *Key) []string {
 	names := slices.Collect(maps.Keys(t.routes.exact))
-	for _, name := range t.catalog.Names() {
+	for _, name := range t.knownTo(key) {
 		// One spelling a model is enough for a picker: the first that is routed and allowed.
 		spellings := []string{strings.TrimPrefix(name, "anthropic."), name}
 		if i := slices.IndexFunc(spellings, func(s string) bool { return t.routes.find(s) != nil && key.Allows(s) }); i >= 0 {
@@ -26,7 +26,7 @@ func (t *Table) Models(key *Key) []string {
 // Profiles lists the cross-region profile ids that a key may use, under the prefixes that their routes send.
 func (t *Table) Profiles(key *Key) (ids []string) {
 	ids = slices.Collect(maps.Keys(t.routes.exact))
-	for _, name := range t.catalog.Names() {
+	for _, name := range t.knownTo(key) {
 		for _, prefix := range [...]string{"us", "eu", "apac", "jp", "au", "us-gov", "global"} {
 			if to := t.Describe(prefix + "." + name); to != nil && to.ID.Prefix == prefix {
 				ids = append(ids, prefix+"."+to.ID.Base)
@@ -39,6 +39,14 @@ func (t *Table) Profiles(key *Key) (ids []string) {
 	})
 	slices.Sort(ids)
 	return slices.Compact(ids)
+}
+
+// knownTo lists the catalogue's models, with those of the profiles that apply in the key's namespace.
+func (t *Table) knownTo(key *Key) []string {
+	if key == nil {
+		return t.catalogs.of("").Names()
+	}
+	return t.catalogs.of(key.Tenant).Names()
 }
 
 // Describe resolves a name for the first target of its route. It returns nil if the name is not served.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -21,20 +22,32 @@ type Profile struct {
 	catalog.Entry `json:",inline"`
 }
 
-// catalogWith lays profiles over the built-in catalogue.
-func catalogWith(profiles []Profile) *catalog.Catalog {
+// catalogs has the gateway's own catalogue, and one for each tenant that has profiles.
+type catalogs map[string]*catalog.Catalog
+
+func catalogsOf(s *Snapshot) catalogs {
+	all := catalogs{"": layered(catalog.Builtin(), s.Profiles)}
+	for tenant, profiles := range s.TenantProfiles {
+		all[tenant] = layered(all[""], profiles)
+	}
+	return all
+}
+
+func (c catalogs) of(tenant string) *catalog.Catalog { return cmp.Or(c[tenant], c[""]) }
+
+func layered(base *catalog.Catalog, profiles []Profile) *catalog.Catalog {
 	if len(profiles) == 0 {
-		return catalog.Builtin()
+		return base
 	}
 	entries := make([]catalog.Entry, len(profiles))
 	for i := range profiles {
 		entries[i] = profiles[i].Entry
 	}
-	return catalog.Builtin().With(entries)
+	return base.With(entries)
 }
 
-// addProfile leaves a profile the models that no older one holds, as claimModels does for a route.
-func (g *gateway) addProfile(object *v1alpha1.ModelProfile) (conflict *problem) {
+// addProfile leaves a profile the models that no older one of its namespace holds, as claimModels does for a route.
+func (g *gateway) addProfile(object *v1alpha1.ModelProfile, tenant string) (conflict *problem) {
 	names, p := profileNames(&object.Spec)
 	if p == nil {
 		p = checkPaths(&object.Spec.ModelFacts)
@@ -44,17 +57,23 @@ func (g *gateway) addProfile(object *v1alpha1.ModelProfile) (conflict *problem) 
 	}
 	entry := catalog.Entry{ModelFacts: *object.Spec.ModelFacts.DeepCopy(), Source: "ModelProfile " + keyOf(object)}
 	for i, name := range names {
-		switch owner, taken := g.profileOwners[name]; {
+		switch owner, taken := g.profileOwners[scoped{tenant, name}]; {
 		case !taken:
-			g.profileOwners[name] = entry.Source
+			g.profileOwners[scoped{tenant, name}] = entry.Source
 			entry.Models = append(entry.Models, name)
 		case owner != entry.Source && conflict == nil:
 			conflict = problemf(ReasonConflicted, fmt.Sprintf("spec.models[%d]", i),
 				"model %q belongs to %s; move these facts there, or remove the name from one of the two profiles", name, owner)
 		}
 	}
-	if len(entry.Models) > 0 {
-		g.snapshot.Profiles = append(g.snapshot.Profiles, Profile{Namespace: object.Namespace, Entry: entry})
+	switch s, profile := g.snapshot, (Profile{Namespace: object.Namespace, Entry: entry}); {
+	case len(entry.Models) == 0:
+	case tenant == "":
+		s.Profiles = append(s.Profiles, profile)
+	case s.TenantProfiles == nil:
+		s.TenantProfiles = map[string][]Profile{tenant: {profile}}
+	default:
+		s.TenantProfiles[tenant] = append(s.TenantProfiles[tenant], profile)
 	}
 	return conflict
 }

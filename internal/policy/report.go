@@ -11,7 +11,7 @@ type Report struct {
 	Error string `json:"error,omitempty"`
 	// SecretError says which referenced Secret cannot be read. The rest of the policy is served.
 	SecretError string `json:"secretError,omitempty"`
-	// Learned is what the pod has learned and not yet forgotten, in order of model.
+	// Learned is what the pod has learned and not yet forgotten, in order of model. Tenants' lessons are left out.
 	Learned []Learned `json:"learned,omitempty"`
 	// Stamps are the served snapshot's. They are large, and sent only for GET /policy?stamps=true.
 	Stamps []string `json:"stamps,omitempty"`

@@ -62,7 +62,7 @@ func (d *Destination) TargetName() string {
 
 // Resolve works out where a target sends the given model name. A caller may wish for a protocol.
 func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string, wished v1alpha1.Protocol) (*Destination, error) {
-	d, err := identify(t.catalog, route, target, name)
+	d, err := identify(t.catalogs.of(route.Tenant), route, target, name)
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,10 @@ import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
 
-func (g *gateway) addRoute(object *v1alpha1.ModelRoute) *problem {
-	route := Route{Name: keyOf(object), Spec: *object.Spec.DeepCopy()}
-	route.Spec.Models = lowered(route.Spec.Models)
+func (g *gateway) addRoute(object *v1alpha1.ModelRoute, tenant string) *problem {
+	route := Route{Name: keyOf(object), Tenant: tenant, Spec: *object.Spec.DeepCopy()}
+	route.Spec.GatewayRef.Namespace = "" // it says nothing to a pod, and an older one would refuse it
+	ungranted := g.keepGranted(&route)
 	slices.SortStableFunc(route.Spec.Targets, func(a, b v1alpha1.Target) int { return cmp.Compare(a.Priority, b.Priority) })
 
 	p := g.checkTargets(&route, object.Spec.Targets)
@@ -20,10 +21,27 @@ func (g *gateway) addRoute(object *v1alpha1.ModelRoute) *problem {
 	}
 	if p == nil || route.Spec.Guardrail != nil {
 		p = cmp.Or(p, g.claimModels(&route))
+	} else if tenant == "" {
+		for _, model := range route.Spec.Models {
+			g.reserved[model] = true
+		}
 	}
 	g.snapshot.Routes = append(g.snapshot.Routes, route)
 	g.routes = append(g.routes, object)
-	return p
+	return cmp.Or(ungranted, p)
+}
+
+// keepGranted comes before all else, so that not even a broken route holds a name outside its grant.
+func (g *gateway) keepGranted(route *Route) (first *problem) {
+	var granted []v1alpha1.ModelPattern
+	for i, model := range lowered(route.Spec.Models) {
+		p := g.sharing.checkName(route.Tenant, i, model)
+		if first = cmp.Or(first, p); p == nil {
+			granted = append(granted, model)
+		}
+	}
+	route.Spec.Models = granted
+	return first
 }
 
 func (g *gateway) checkTargets(route *Route, targets []v1alpha1.Target) *problem {
@@ -32,12 +50,15 @@ func (g *gateway) checkTargets(route *Route, targets []v1alpha1.Target) *problem
 			return problemf(ReasonInvalid, fmt.Sprintf("spec.targets[%d].model", i),
 				"%q is neither a model id nor an ARN; an id with a slash needs its whole ARN, from arn:aws:bedrock: on", target.Model)
 		}
+		if p := g.sharing.checkBackend(route.Tenant, i, target.Backend); p != nil {
+			return p
+		}
 		if _, found := g.snapshot.Backends[target.Backend]; !found {
 			return problemf(ReasonBackendNotFound, fmt.Sprintf("spec.targets[%d].backend", i),
 				"ModelGateway %s has no backend %q; add it to the gateway's spec.backends, or correct the name", g.snapshot.Gateway, target.Backend)
 		}
 		for _, name := range namesSentTo(route, &target) {
-			d, err := identify(g.catalog, route, &target, name)
+			d, err := identify(g.catalogs.of(route.Tenant), route, &target, name)
 			if err == nil {
 				err = d.chooseProtocol(g.snapshot.ClaudeProtocol, "")
 			}
@@ -62,18 +83,18 @@ func namesSentTo(route *Route, target *v1alpha1.Target) (names []string) {
 	return names
 }
 
-// claimModels leaves the route the names that no older route holds. It keeps serving those, so that adding a
+// claimModels leaves the route the names that no earlier route holds. It keeps serving those, so that adding a
 // contested name does not cut its existing traffic.
 func (g *gateway) claimModels(route *Route) (conflict *problem) {
 	var won []v1alpha1.ModelPattern
 	for i, model := range route.Spec.Models {
 		switch owner, taken := g.modelOwners[string(model)]; {
-		case !taken:
-			g.modelOwners[string(model)] = route.Name
+		case !taken && (route.Tenant == "" || !g.reserved[model]):
+			g.modelOwners[string(model)] = holder{route.Tenant, route.Name}
 			won = append(won, model)
-		case owner != route.Name && conflict == nil:
+		case owner.name != route.Name && conflict == nil:
 			conflict = problemf(ReasonConflicted, fmt.Sprintf("spec.models[%d]", i),
-				"model %q belongs to ModelRoute %s; remove the name from one of the two routes", model, owner)
+				"model %q belongs to %s; remove the name from one of the two routes", model, owner.shownTo(route.Tenant, "ModelRoute"))
 		}
 	}
 	route.Spec.Models = won

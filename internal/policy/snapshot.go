@@ -39,7 +39,9 @@ type Snapshot struct {
 	Routes   []Route                        `json:"routes,omitempty"`
 	Thinking []Thinking                     `json:"thinking,omitempty"`
 	Profiles []Profile                      `json:"profiles,omitempty"`
-	Keys     []Key                          `json:"keys,omitempty"`
+	// TenantProfiles lie over Profiles, for the routes of the namespace that they are keyed by.
+	TenantProfiles map[string][]Profile `json:"tenantProfiles,omitempty"`
+	Keys           []Key                `json:"keys,omitempty"`
 	// Stamps name the generation of each object that went in. See Verdict.Stamp.
 	Stamps []string `json:"stamps,omitempty"`
 }
@@ -47,8 +49,10 @@ type Snapshot struct {
 // Route is a ModelRoute with only the names that it won, and its targets in order of priority.
 type Route struct {
 	// Name is namespace/name.
-	Name string                  `json:"name"`
-	Spec v1alpha1.ModelRouteSpec `json:"spec"`
+	Name string `json:"name"`
+	// Tenant is the namespace, unless that is the gateway's own.
+	Tenant string                  `json:"tenant,omitempty"`
+	Spec   v1alpha1.ModelRouteSpec `json:"spec"`
 	// Thinking names the governing policy. Empty means the defaults.
 	Thinking string `json:"thinking,omitempty"`
 	// Problem is set on a route that cannot serve, so that its callers learn why.
@@ -63,6 +67,11 @@ type Key struct {
 	Models                []v1alpha1.ModelPattern `json:"models,omitempty"`
 	ExpiresAt             time.Time               `json:"expiresAt,omitzero"`
 	MaxConcurrentRequests int32                   `json:"maxConcurrentRequests,omitzero"`
+	// Tenant is the namespace, unless that is the gateway's own. A release that could not confine the key refuses the field.
+	Tenant string `json:"tenant,omitempty"`
+
+	// table is set by Open.
+	table *Table
 }
 
 // Encode returns the snapshot as gzipped JSON, and sets its ID. Equal snapshots give equal bytes.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -8,14 +9,13 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
 // Table is a snapshot indexed for requests. It is read-only, and its look-ups cost the same at any size.
 type Table struct {
 	*Snapshot
 	routes, broken nameIndex
-	catalog        *catalog.Catalog
+	catalogs       catalogs
 	keys           map[[sha256.Size]byte]*Key
 	thinking       map[string]*Thinking
 }
@@ -30,9 +30,9 @@ func Open(packed []byte) (*Table, error) {
 }
 
 // resolver is a Table that can only Resolve.
-func resolver(s *Snapshot, models *catalog.Catalog) *Table {
+func resolver(s *Snapshot, models catalogs) *Table {
 	defaults := compileThinking("", v1alpha1.ThinkingPolicySpec{})
-	t := &Table{Snapshot: s, catalog: models, keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
+	t := &Table{Snapshot: s, catalogs: models, keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
 	for i := range s.Thinking {
 		t.thinking[s.Thinking[i].Name] = &s.Thinking[i]
 	}
@@ -40,12 +40,13 @@ func resolver(s *Snapshot, models *catalog.Catalog) *Table {
 }
 
 func newTable(s *Snapshot) (*Table, error) {
-	t := resolver(s, catalogWith(s.Profiles))
+	t := resolver(s, catalogsOf(s))
 	for i := range s.Keys {
 		sum, err := hex.DecodeString(s.Keys[i].SHA256)
 		if err != nil || len(sum) != sha256.Size {
 			return nil, fmt.Errorf("key %s has no SHA-256 digest", s.Keys[i].Name)
 		}
+		s.Keys[i].table = t
 		t.keys[[sha256.Size]byte(sum)] = &s.Keys[i]
 	}
 	for i := range s.Routes {
@@ -81,18 +82,6 @@ func (t *Table) checkReferences(route *Route) error {
 // Key finds the ClientKey of a caller's secret. Looking up a digest reveals nothing of the secret through timing.
 func (t *Table) Key(secret string) *Key { return t.keys[sha256.Sum256([]byte(secret))] }
 
-// Allows reports whether the key may use a model name. A nil key is an anonymous caller, whom nothing limits.
-func (k *Key) Allows(model string) bool {
-	if k == nil || len(k.Models) == 0 {
-		return true
-	}
-	model = strings.ToLower(model)
-	return slices.ContainsFunc(k.Models, func(pattern v1alpha1.ModelPattern) bool {
-		prefix, wild := strings.CutSuffix(string(pattern), "*")
-		return model == prefix || wild && strings.HasPrefix(model, prefix)
-	})
-}
-
 // Route finds the route of a model name, or nil. A route with a Problem answers only for names that no working
 // route takes, so that it harms nothing else. One with a guardrail keeps its names, or they would go unguarded.
 func (t *Table) Route(model string) *Route {
@@ -110,6 +99,7 @@ type nameIndex struct {
 	lengths []int
 }
 
+// add leaves a name with the first route that has it, as routes come in the order in which they win.
 func (x *nameIndex) add(route *Route) {
 	if x.exact == nil {
 		x.exact, x.prefixes = map[string]*Route{}, map[string]*Route{}
@@ -117,10 +107,10 @@ func (x *nameIndex) add(route *Route) {
 	for _, model := range route.Spec.Models {
 		prefix, wild := strings.CutSuffix(string(model), "*")
 		if !wild {
-			x.exact[prefix] = route
+			x.exact[prefix] = cmp.Or(x.exact[prefix], route)
 			continue
 		}
-		x.prefixes[prefix] = route
+		x.prefixes[prefix] = cmp.Or(x.prefixes[prefix], route)
 		if i, found := slices.BinarySearch(x.lengths, len(prefix)); !found {
 			x.lengths = slices.Insert(x.lengths, i, len(prefix))
 		}

@@ -72,42 +72,49 @@ func (t *Thinking) BudgetFor(effort string) int {
 	return int(t.Effort.MediumUpTo)
 }
 
-func (g *gateway) addThinking(object *v1alpha1.ThinkingPolicy) *problem {
+// addThinking relies on the gateway's own policies coming first: a tenant's then replace them on its routes.
+func (g *gateway) addThinking(object *v1alpha1.ThinkingPolicy, tenant string) *problem {
 	thinking := compileThinking(keyOf(object), object.Spec)
 	if object.Spec.RouteSelector == nil {
-		return g.governByDefault(thinking)
+		return g.governByDefault(thinking, tenant)
 	}
 	selector, err := metav1.LabelSelectorAsSelector(object.Spec.RouteSelector)
 	if err != nil {
 		return problemf(ReasonInvalid, "spec.routeSelector", "the selector is not valid: %v", err)
 	}
-	return g.governSelected(thinking, selector)
+	return g.governSelected(thinking, tenant, selector)
 }
 
-func (g *gateway) governByDefault(thinking Thinking) *problem {
-	if g.defaultThinking != "" {
+func (r *Route) inReachOf(tenant string) bool { return tenant == "" || tenant == r.Tenant }
+
+func (g *gateway) governByDefault(thinking Thinking, tenant string) *problem {
+	if owner, taken := g.thinkingOwners[scoped{tenant, ""}]; taken {
 		return problemf(ReasonConflicted, "spec.routeSelector",
-			"ThinkingPolicy %s already governs every route; merge the two, or give this one a routeSelector", g.defaultThinking)
+			"ThinkingPolicy %s already governs every route; merge the two, or give this one a routeSelector", owner)
 	}
-	g.defaultThinking = thinking.Name
+	g.thinkingOwners[scoped{tenant, ""}] = thinking.Name
 	g.snapshot.Thinking = append(g.snapshot.Thinking, thinking)
 	for i := range g.snapshot.Routes {
-		route := &g.snapshot.Routes[i]
-		route.Thinking = cmp.Or(route.Thinking, thinking.Name)
+		if route := &g.snapshot.Routes[i]; route.inReachOf(tenant) {
+			route.Thinking = cmp.Or(g.thinkingOwners[scoped{tenant, route.Name}], thinking.Name)
+		}
 	}
 	return nil
 }
 
-func (g *gateway) governSelected(thinking Thinking, selector labels.Selector) (conflict *problem) {
+func (g *gateway) governSelected(thinking Thinking, tenant string, selector labels.Selector) (conflict *problem) {
 	g.snapshot.Thinking = append(g.snapshot.Thinking, thinking)
 	for i, object := range g.routes {
-		if !selector.Matches(labels.Set(object.Labels)) {
+		route := &g.snapshot.Routes[i]
+		if !route.inReachOf(tenant) || !selector.Matches(labels.Set(object.Labels)) {
 			continue
 		}
-		route := &g.snapshot.Routes[i]
-		if owner, taken := g.selected[i]; !taken {
-			g.selected[i], route.Thinking = thinking.Name, thinking.Name
-		} else if conflict == nil {
+		switch owner, taken := g.thinkingOwners[scoped{tenant, route.Name}]; {
+		case !taken:
+			g.thinkingOwners[scoped{tenant, route.Name}], route.Thinking = thinking.Name, thinking.Name
+		case route.Tenant != tenant:
+			// A tenant's choice of labels must not put the gateway's own policies in conflict.
+		case conflict == nil:
 			conflict = problemf(ReasonConflicted, "spec.routeSelector",
 				"ThinkingPolicy %s already selects ModelRoute %s; narrow one of the two selectors", owner, route.Name)
 		}

@@ -15,6 +15,7 @@ const (
 	ReasonConflicted         = "Conflicted"
 	ReasonGatewayNotFound    = "GatewayNotFound"
 	ReasonBackendNotFound    = "BackendNotFound"
+	ReasonNotGranted         = "NotGranted"
 	ReasonEndpointNotAllowed = "EndpointNotAllowed"
 )
 

@@ -156,6 +156,13 @@ spec:
                     maxLength: 253
                     minLength: 1
                     type: string
+                  namespace:
+                    description: |-
+                      Namespace of the ModelGateway. When absent it is the object's own. A gateway in another namespace must list
+                      this object's namespace in its sharedWith.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
                 required:
                 - name
                 type: object

@@ -22,7 +22,9 @@ type Lesson struct {
 	Kind Kind
 	// Model is the name that a ModelProfile would list, or else an ARN that hides its model.
 	Model string
-	facts facts
+	// tenant is that of the route on which it was learned.
+	tenant string
+	facts  facts
 	// betas were refused together, on protocol if that is set. Bedrock does not say which of them is at fault.
 	betas    []string
 	protocol v1alpha1.Protocol
@@ -53,6 +55,7 @@ func Propose(to *policy.Destination, sentBetas []string, message string) *Lesson
 	if len(lessons) == 0 || !lessons[0].fills(to) {
 		return nil
 	}
+	lessons[0].tenant = to.Route.Tenant
 	// A model that takes effort only with its beta says this to callers who left the beta out.
 	lessons[0].doubtful = strings.Contains(message, "Extra inputs") && !slices.Contains(sentBetas, effortBeta)
 	return lessons[0]

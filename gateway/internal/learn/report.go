@@ -10,8 +10,9 @@ import (
 )
 
 // Open returns the lessons that a policy does not state yet. Of several betas refused together, none is a fact.
+// Tenants' lessons are left out, or the gateway's owner would be advised to commit them for everyone.
 func (s *Store) Open(table *policy.Table) (open []*Lesson) {
-	for _, l := range slices.Concat(s.models.live(), s.betas.live()) {
+	for _, l := range slices.Concat(s.own.models.live(), s.own.betas.live()) {
 		if to := l.destination(table); len(l.betas) <= 1 && to != nil && l.fills(to) {
 			open = append(open, l)
 		}
@@ -23,7 +24,7 @@ func (s *Store) Open(table *policy.Table) (open []*Lesson) {
 func (l *Lesson) destination(table *policy.Table) *policy.Destination {
 	for _, name := range []string{l.askedAs, l.Model} {
 		route := table.Route(name)
-		if route == nil || route.Problem != "" {
+		if route == nil || route.Problem != "" || route.Tenant != "" {
 			continue
 		}
 		for i := range route.Spec.Targets {

@@ -25,8 +25,24 @@ var betaName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]{0,127}$`)
 // Store holds one pod's lessons. The zero value is empty, and reading takes no lock.
 type Store struct {
 	writing sync.Mutex
-	// Callers can make up any number of betas, so those have a shelf of their own.
-	models, betas shelf
+	own     shelves
+	// tenants maps a namespace to its *shelves. A tenant writes its own baseModel and profiles, so what its routes
+	// learn is evidence for nobody else, and must not push out what others have learned.
+	tenants sync.Map
+}
+
+// shelves are one namespace's. Callers can make up any number of betas, so those have a shelf of their own.
+type shelves struct{ models, betas shelf }
+
+func (s *Store) shelvesOf(tenant string) *shelves {
+	if tenant == "" {
+		return &s.own
+	}
+	held, found := s.tenants.Load(tenant)
+	if !found {
+		held, _ = s.tenants.LoadOrStore(tenant, &shelves{})
+	}
+	return held.(*shelves)
 }
 
 // shelf holds lessons, oldest first, in a slice that is replaced and never changed.
@@ -49,9 +65,10 @@ func (s *Store) Remember(l *Lesson, askedAs string) bool {
 	if l.doubtful || len(askedAs) > maxName || len(l.betas) > maxBetasInSet || !all(l.betas, betaName.MatchString) {
 		return false
 	}
-	shelf, limit := &s.models, maxModelLessons
+	own := s.shelvesOf(l.tenant)
+	shelf, limit := &own.models, maxModelLessons
 	if l.Kind == betas {
-		shelf, limit = &s.betas, maxBetaLessons
+		shelf, limit = &own.betas, maxBetaLessons
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -69,7 +86,7 @@ func (s *Store) Remember(l *Lesson, askedAs string) bool {
 
 // Teach gives a destination what was learned of its model, and returns the kinds of fact that it lacked.
 func (s *Store) Teach(to *policy.Destination) (taught []Kind) {
-	lessons := s.models.live()
+	lessons := s.shelvesOf(to.Route.Tenant).models.live()
 	if len(lessons) == 0 {
 		return nil
 	}
@@ -86,7 +103,7 @@ func (s *Store) Teach(to *policy.Destination) (taught []Kind) {
 // a larger. A good beta that once went beside a bad one is thus safe in any request without the bad one.
 func (s *Store) RefusedBetas(to *policy.Destination, sent []string) (matching []*Lesson) {
 	carried := func(name string) bool { return slices.Contains(sent, name) }
-	for _, l := range s.betas.live() {
+	for _, l := range s.shelvesOf(to.Route.Tenant).betas.live() {
 		if all(l.betas, carried) && (l.protocol == "" || l.protocol == to.Protocol) && l.Model == modelOf(to) && l.fills(to) {
 			matching = append(matching, l)
 		}

@@ -14,7 +14,7 @@ import (
 
 func unlisted(n int) *policy.Destination {
 	id := catalog.ParseID(fmt.Sprint("claude-unlisted-", n))
-	return &policy.Destination{ID: id, Model: catalog.Builtin().Lookup(id), Thinking: &policy.Thinking{Learn: true}}
+	return &policy.Destination{Route: &policy.Route{}, ID: id, Model: catalog.Builtin().Lookup(id), Thinking: &policy.Thinking{Learn: true}}
 }
 
 func (s *Store) rememberSampling(n int) bool {
@@ -44,6 +44,18 @@ func TestOldestLessonMakesRoom(t *testing.T) {
 	}
 	g.Expect(store.Teach(unlisted(0))).To(BeEmpty())
 	g.Expect(store.Teach(unlisted(1))).To(HaveLen(1))
+}
+
+func TestTenantPushesOutOnlyItsOwnLessons(t *testing.T) {
+	g, store := NewWithT(t), &Store{}
+	store.rememberSampling(0)
+	for n := range maxModelLessons + 1 {
+		to := unlisted(n)
+		to.Route.Tenant = "red"
+		g.Expect(store.Remember(Propose(to, nil, "`top_k` is deprecated for this model."), "alias")).To(BeTrue())
+	}
+	g.Expect(store.Teach(unlisted(0))).To(HaveLen(1))
+	g.Expect(store.Teach(unlisted(1))).To(BeEmpty())
 }
 
 func TestRequestsShareOneMergedModel(t *testing.T) {

@@ -1,0 +1,47 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+func (g *gateway) addKey(object *v1alpha1.ClientKey, tenant string) *problem {
+	key := Key{
+		Name: keyOf(object), Tenant: tenant, SHA256: strings.ToLower(object.Spec.SHA256),
+		Models: lowered(object.Spec.Models), MaxConcurrentRequests: object.Spec.MaxConcurrentRequests,
+	}
+	if object.Spec.ExpiresAt != nil {
+		key.ExpiresAt = object.Spec.ExpiresAt.UTC()
+		// A zone can push a time into a year that cannot be encoded, which would hold up the whole snapshot.
+		if year := key.ExpiresAt.Year(); year < 1970 || year > 9999 {
+			return problemf(ReasonInvalid, "spec.expiresAt", "the year in UTC must be from 1970 to 9999; remove the field for a key that does not expire")
+		}
+	}
+	if owner, taken := g.keyOwners[key.SHA256]; taken {
+		return problemf(ReasonConflicted, "spec.sha256",
+			"%s has the same digest; make another key with \"outcrop key new\", or delete one of the two", owner.shownTo(tenant, "ClientKey"))
+	}
+	g.keyOwners[key.SHA256] = holder{tenant, key.Name}
+	g.snapshot.Keys = append(g.snapshot.Keys, key)
+	return nil
+}
+
+// Allows reports whether the key may use a model name. A nil key is an anonymous caller, whom nothing limits.
+// A tenant's key may use only names that lead to that tenant's routes.
+func (k *Key) Allows(model string) bool {
+	if k == nil {
+		return true
+	}
+	if k.Tenant != "" {
+		if route := k.table.Route(model); route == nil || route.Tenant != k.Tenant {
+			return false
+		}
+	}
+	model = strings.ToLower(model)
+	return len(k.Models) == 0 || slices.ContainsFunc(k.Models, func(pattern v1alpha1.ModelPattern) bool {
+		prefix, wild := strings.CutSuffix(string(pattern), "*")
+		return model == prefix || wild && strings.HasPrefix(model, prefix)
+	})
+}
