@@ -27,6 +27,10 @@ type ClientKeySpec struct {
 	MaxConcurrentRequests int32 `json:"maxConcurrentRequests,omitempty"`
 
 	// ExpiresAt is when the key stops working, such as 2027-06-30T00:00:00Z. When absent, it does not expire.
+	// ---
+	// The schema's own date-time takes forms that Go cannot read, and one such object would stop the operator's watch.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern=`^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?(Z|[+-](0[0-9]|1[0-4]):[0-5][0-9])$`
 	// +optional
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
 }

@@ -122,6 +122,8 @@ var _ = Describe("A real API server's strict dry run", Ordered, ContinueOnFailur
 		Entry(nil, object("ModelProfile", "{}")),
 		Entry(nil, member("ClientKey", "sha256: outcrop_key")),
 		Entry(nil, key("expiresAt: tomorrow")),
+		Entry(nil, key(`expiresAt: "2027-06-30t00:00:00z"`)),
+		Entry(nil, key(`expiresAt: "2027-06-30T00:00:00+99:99"`)),
 		Entry(nil, key("expiresAt: 2030-01-02")),
 		Entry(nil, key("models: [], maxConcurrentRequests: 0")),
 	)

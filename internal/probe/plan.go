@@ -115,7 +115,8 @@ func (p *Plan) addName(name string, all *Plan) (found bool) {
 
 // addTargets adds the Claude models that a route sends a name to. With no name, only targets with a model resolve.
 func (p *Plan) addTargets(route *policy.Route, name string) (found bool) {
-	if route.Problem != "" {
+	// A tenant's baseModel is only its word, and must not end up in the owner's profiles.
+	if route.Problem != "" || route.Tenant != "" {
 		return false
 	}
 	for i := range route.Spec.Targets {

@@ -10,7 +10,11 @@ metadata:
     {{- include "outcrop.labelsWith" (list $ .labels) | nindent 4 }}
 spec:
   jobLabel: app.kubernetes.io/name
+  {{- with $.Values.watchNamespaces }}
+  namespaceSelector: {matchNames: {{ toJson . }}}
+  {{- else }}
   namespaceSelector: {any: true}
+  {{- end }}
   selector:
     matchLabels:
       app.kubernetes.io/name: outcrop-gateway

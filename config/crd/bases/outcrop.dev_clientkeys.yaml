@@ -63,6 +63,7 @@ spec:
                 description: ExpiresAt is when the key stops working, such as 2027-06-30T00:00:00Z.
                   When absent, it does not expire.
                 format: date-time
+                pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,9})?(Z|[+-](0[0-9]|1[0-4]):[0-5][0-9])$
                 type: string
               gatewayRef:
                 description: GatewayRef names the gateway that accepts this key.

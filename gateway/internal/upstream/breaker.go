@@ -24,6 +24,8 @@ type breakerKey struct {
 	who             identity
 	endpoints       Endpoints
 	model, protocol string
+	// tenant keeps one namespace's failures from resting a target for the others.
+	tenant string
 	// counting has a quota of its own, and says nothing of inference.
 	counting bool
 }
@@ -37,7 +39,7 @@ func newBreakers() *breakers {
 
 // Admit reports whether a plan's target is not resting. If so, done must be told once how the attempt went.
 func (b *Backend) Admit(p *plan.Plan, counting bool) (done func(error), admitted bool) {
-	key := breakerKey{b.who, b.endpoints, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint), counting}
+	key := breakerKey{b.who, b.endpoints, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint), p.To.Route.Tenant, counting}
 	breaker, found := b.breakers.Get(key)
 	if !found {
 		breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
