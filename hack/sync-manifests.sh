@@ -3,6 +3,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# The stock pattern for a quantity takes exponents, such as 1e1.5, that Go cannot read. One such object would stop the
+# operator's watch for every gateway.
+gateways=config/crd/bases/outcrop.dev_modelgateways.yaml
+perl -pi -e 's/\Q([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+)))\E/([eE][+-]?[0-9]{1,2})/' "$gateways"
+
 out=charts/outcrop/templates/generated
 rm -rf "$out"
 mkdir -p "$out"

@@ -94,6 +94,7 @@ var _ = Describe("A real API server's strict dry run", Ordered, ContinueOnFailur
 		func(text string) string { return text },
 		Entry(nil, object("ModelGateway", "{}")),
 		Entry(nil, object("ModelGateway", "null")),
+		Entry(nil, object("ModelGateway", `{region: us-east-1, resources: {limits: {memory: "1e1.5"}}}`)),
 		Entry(nil, object("ModelGateway", "{region: Virginia, replicas: -1}")),
 		Entry(nil, gatewayWith("replica: 1, tracing: {endpoint: 'http://a', sample: 1}")),
 		Entry(nil, gatewayWith("replicas: '2'")),
