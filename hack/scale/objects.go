@@ -71,7 +71,7 @@ func objectsOf(routes, keys int) policy.Objects {
 
 // ceiling is how many times a step's objects fit in a ConfigMap, by the operator's own compiler and encoder.
 func ceiling(step size) (fits size, err error) {
-	steps := sort.Search(50_000/(step.routes+step.keys), func(n int) bool {
+	steps := sort.Search(100_000/(step.routes+step.keys), func(n int) bool {
 		packed, failure := policy.Compile(objectsOf((n+1)*step.routes, (n+1)*step.keys), policy.Options{}).Snapshots[gatewayName].Encode()
 		if failure != nil {
 			err = failure
