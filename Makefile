@@ -27,10 +27,11 @@ demo: build tool-envtest ## Run the demo on a local API server. KEEP=1 leaves it
 ##@ Development
 
 .PHONY: generate
-generate: tool-controller-gen ## Generate the DeepCopy methods, docs/models.md and docs/support.md.
+generate: manifests ## Generate the DeepCopy methods, docs/models.md, docs/support.md and docs/reference.
 	bin/controller-gen object paths=./api/...
 	go run ./hack/modeldocs docs/models.md
 	go run ./hack/supportdocs docs/support.md
+	go run ./hack/refdocs docs/reference
 
 .PHONY: manifests
 manifests: tool-controller-gen ## Generate the CRDs and RBAC, in config/ and in the chart.
@@ -51,7 +52,7 @@ lint: tool-golangci-lint tool-helm ## Lint the Go code and the chart.
 	bin/helm lint --strict charts/outcrop
 
 .PHONY: test
-test: tool-envtest ## Run the unit and envtest suites with the race detector.
+test: tool-envtest tool-helm ## Run the unit and envtest suites with the race detector.
 	$(TEST_ENV) CGO_ENABLED=1 go test -race ./...
 
 .PHONY: clients
@@ -69,6 +70,10 @@ e2e: image tool-envtest tool-helm tool-claude-code-old ## Test a Helm install on
 .PHONY: chaos
 chaos: image tool-envtest tool-helm ## Break every part in turn under 200 open streams, on the local cluster.
 	$(TEST_ENV) CLUSTER=local E2E_LABELS=chaos hack/e2e.sh "$(IMG)" dist/outcrop.tar
+
+.PHONY: scale
+scale: build tool-envtest ## Benchmark the operator with 2,000 routes and 5,000 keys, and with a tenth. Needs Linux.
+	@$(TEST_ENV) OUTCROP="$(CURDIR)/bin/outcrop" go run ./hack/scale $(ARGS)
 
 ##@ Build
 

@@ -45,6 +45,7 @@ type judgement struct {
 	snapshot                string
 	replicas, readyReplicas int32
 	learned                 []v1alpha1.LearnedModel
+	pods                    podList
 }
 
 // readiness is the Ready condition, and whether waiting can help.
@@ -70,6 +71,7 @@ func judge(gateway types.NamespacedName, published *publication, pods fleet, dep
 		case verdict.Object.Kind == gatewayKind:
 			obstacle = gatewayObstacle(verdict, published, pods, deployment)
 			j.snapshot, j.learned = published.snapshot, learnedBy(pods, gateway, published.profiles)
+			j.pods = listPods(pods, published)
 			j.replicas, j.readyReplicas = int32(len(pods.serving)+len(pods.starting)), int32(len(pods.serving))
 		case verdict.Reason == policy.ReasonGatewayNotFound:
 			// GitOps tools give up on Stalled, and the gateway may be next in the same apply.

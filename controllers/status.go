@@ -65,9 +65,11 @@ func (w *statusWriter) Reconcile(ctx context.Context, ref policy.Ref) (reconcile
 	switch object := updated.(type) {
 	case *v1alpha1.ModelGateway:
 		object.Status.URL = workload.URL(object)
+		object.Status.Selector = workload.SelectorText(object.Name)
 		object.Status.Snapshot = cmp.Or(j.snapshot, object.Status.Snapshot)
 		object.Status.Replicas, object.Status.ReadyReplicas = j.replicas, j.readyReplicas
 		object.Status.Learned = slices.Clone(j.learned)
+		j.pods.writeTo(&object.Status)
 	case *v1alpha1.ModelRoute:
 		// Copies, since the answer to the write is decoded over them.
 		object.Status.Targets, object.Status.Warnings = slices.Clone(j.verdict.Targets), slices.Clone(j.verdict.Warnings)

@@ -1,0 +1,108 @@
+// Package overview gathers what the operator has written in the statuses of Outcrop's resources, for people to read.
+package overview
+
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// Overview is the resources that one user can see. Its lists are never null in JSON.
+type Overview struct {
+	Gateways []Gateway `json:"gateways"`
+	Routes   []Route   `json:"routes"`
+	// Others are the policies, profiles and keys.
+	Others []Object `json:"others"`
+	// Forbidden are the kinds that the user may not list.
+	Forbidden []string `json:"forbidden"`
+}
+
+// Object is what every kind reports.
+type Object struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	// Gateway is the namespace and name of the gateway that the object belongs to. A gateway has none.
+	Gateway string `json:"gateway,omitempty"`
+	Ready   bool   `json:"ready"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// Gateway is a ModelGateway and its pods.
+type Gateway struct {
+	Object
+	Region        string                  `json:"region"`
+	URL           string                  `json:"url,omitempty"`
+	Snapshot      string                  `json:"snapshot,omitempty"`
+	Replicas      int32                   `json:"replicas"`
+	ReadyReplicas int32                   `json:"readyReplicas"`
+	Pods          []v1alpha1.PodStatus    `json:"pods,omitempty"`
+	Learned       []v1alpha1.LearnedModel `json:"learned,omitempty"`
+}
+
+// Route is a ModelRoute and what it resolves to.
+type Route struct {
+	Object
+	Models   []v1alpha1.ModelPattern `json:"models"`
+	Targets  []v1alpha1.TargetStatus `json:"targets,omitempty"`
+	Warnings []string                `json:"warnings,omitempty"`
+}
+
+// member is the part that policies, profiles and keys have in common. It leaves a key's digest behind.
+type member struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		GatewayRef v1alpha1.GatewayReference `json:"gatewayRef"`
+	} `json:"spec"`
+	Status v1alpha1.Status `json:"status"`
+}
+
+func gatewayOf(g *v1alpha1.ModelGateway) Gateway {
+	return Gateway{
+		Object: objectOf(g.Kind, g, g.Status.Status), Region: g.Spec.Region, URL: g.Status.URL, Snapshot: g.Status.Snapshot,
+		Replicas: g.Status.Replicas, ReadyReplicas: g.Status.ReadyReplicas, Pods: g.Status.Pods, Learned: g.Status.Learned,
+	}
+}
+
+func routeOf(r *v1alpha1.ModelRoute) Route {
+	route := Route{objectOf(r.Kind, r, r.Status.Status), r.Spec.Models, r.Status.Targets, r.Status.Warnings}
+	route.Gateway = policy.GatewayOf(r.Namespace, r.Spec.GatewayRef).String()
+	return route
+}
+
+func otherOf(m *member) Object {
+	object := objectOf(m.Kind, m, m.Status)
+	object.Gateway = policy.GatewayOf(m.Namespace, m.Spec.GatewayRef).String()
+	return object
+}
+
+// objectOf believes a Ready condition only if it is about the current generation.
+func objectOf(kind string, from metav1.Object, status v1alpha1.Status) Object {
+	object := Object{Kind: kind, Namespace: from.GetNamespace(), Name: from.GetName()}
+	switch ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); {
+	case from.GetDeletionTimestamp() != nil:
+		object.Reason, object.Message = "Deleting", "The object is deleted, and waits for a finalizer"
+	case ready == nil || status.ObservedGeneration != from.GetGeneration():
+		object.Reason = "NotObserved"
+		object.Message = "The operator has not seen this generation; if this lasts, check that it runs and watches this namespace"
+	default:
+		object.Ready, object.Reason, object.Message = ready.Status == metav1.ConditionTrue, ready.Reason, ready.Message
+	}
+	return object
+}
+
+func (o Object) path() string { return o.Namespace + "/" + o.Name }
+
+func (o *Overview) objects() (all []Object) {
+	for _, gateway := range o.Gateways {
+		all = append(all, gateway.Object)
+	}
+	for _, route := range o.Routes {
+		all = append(all, route.Object)
+	}
+	return append(all, o.Others...)
+}

@@ -1,0 +1,129 @@
+package overview
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+// WriteText prints the overview for a terminal. What is not Ready comes last, where it stays on the screen.
+func (o *Overview) WriteText(out io.Writer) error {
+	p := page{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)}
+	for _, gateway := range o.Gateways {
+		p.gateway(gateway)
+	}
+	for _, route := range o.Routes {
+		p.route(route)
+	}
+	p.summary(o)
+	return p.Flush()
+}
+
+type page struct{ *tabwriter.Writer }
+
+// row keeps users' and Bedrock's text from breaking the columns or steering the terminal.
+func (p page) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = strings.Map(func(r rune) rune {
+			if !unicode.IsPrint(r) {
+				return ' '
+			}
+			return r
+		}, cell)
+	}
+	fmt.Fprintln(p, strings.Join(cells, "\t"))
+}
+
+func (p page) heading(object Object) {
+	state := "Ready"
+	if !object.Ready {
+		state = "not Ready (" + object.Reason + ")"
+	}
+	p.row(object.Kind + " " + object.path() + ": " + state)
+}
+
+func (p page) gateway(g Gateway) {
+	p.heading(g.Object)
+	p.row("  Region:   " + g.Region)
+	p.row("  URL:      " + cmp.Or(g.URL, "none"))
+	p.row("  Snapshot: " + cmp.Or(g.Snapshot, "none"))
+	p.row(fmt.Sprintf("  Pods:     %d of %d can take traffic", g.ReadyReplicas, g.Replicas))
+	if len(g.Pods) > 0 {
+		p.row("  POD", "SNAPSHOT", "STATE")
+	}
+	for _, pod := range g.Pods {
+		p.row("  "+pod.Name, cmp.Or(pod.Snapshot, "-"), podState(pod, g.Snapshot))
+	}
+	if unlisted := int(g.Replicas) - len(g.Pods); unlisted > 0 && len(g.Pods) > 0 {
+		p.row(fmt.Sprintf("  and %d more", unlisted))
+	}
+	for _, learned := range g.Learned {
+		p.row("  Learned about " + learned.Model + ": " + learned.Summary)
+		p.row("    " + learned.Advice)
+	}
+	p.row()
+}
+
+func podState(pod v1alpha1.PodStatus, published string) string {
+	if pod.Snapshot != published {
+		return cmp.Or(pod.Error, "behind")
+	}
+	return cmp.Or(pod.Error, "current")
+}
+
+func (p page) route(r Route) {
+	p.heading(r.Object)
+	p.row("  Gateway: " + r.Gateway)
+	models := make([]string, len(r.Models))
+	for i, model := range r.Models {
+		models[i] = string(model)
+	}
+	p.row("  Models:  " + strings.Join(models, ", "))
+	if len(r.Targets) > 0 {
+		p.row("  TARGET", "BASE MODEL", "PROTOCOL", "ENDPOINT", "THINKING")
+	}
+	for _, target := range r.Targets {
+		p.row("  "+target.Name, target.BaseModel, target.Protocol, cmp.Or(target.Endpoint, "-"), target.Thinking)
+	}
+	for _, warning := range r.Warnings {
+		p.row("  Warning: " + warning)
+	}
+	p.row()
+}
+
+func (p page) summary(o *Overview) {
+	ready, total := map[string]int{}, map[string]int{}
+	var unready []Object
+	for _, object := range o.objects() {
+		if total[object.Kind]++; object.Ready {
+			ready[object.Kind]++
+		} else {
+			unready = append(unready, object)
+		}
+	}
+	if len(total) == 0 {
+		p.row("No resources found. Choose a namespace with -n, or all with -A.")
+	} else {
+		p.row("KIND", "READY")
+	}
+	for _, k := range kinds {
+		if total[k.name] > 0 {
+			p.row(k.name, fmt.Sprintf("%d/%d", ready[k.name], total[k.name]))
+		}
+	}
+	if len(o.Forbidden) > 0 {
+		p.row("You may not list: " + strings.Join(o.Forbidden, ", "))
+	}
+	if len(unready) > 0 {
+		p.row()
+		p.row("Not Ready:")
+	}
+	for _, object := range unready {
+		p.row("  " + object.Kind + " " + object.path() + ": " + object.Reason + ": " + object.Message)
+	}
+}
