@@ -91,7 +91,7 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 	}
 	rendering := &Rendering{
 		Route: route.Name, Target: planned.To.TargetName(), Protocol: string(planned.To.Protocol),
-		Method: http.MethodPost, URL: url, Header: planned.Header, Body: planned.Body,
+		Method: http.MethodPost, URL: url, Header: planned.Header, Body: []byte(planned.Body.String()),
 	}
 	for _, change := range planned.Changes {
 		rendering.Changes = append(rendering.Changes, Change{string(change.Rule), change.Detail, change.Cause})

@@ -43,7 +43,7 @@ func (p *Plan) count(body j.Value) error {
 	switch p.To.Protocol {
 	case v1alpha1.ProtocolMessages:
 		p.Path += "/count_tokens"
-		p.Body = body.Delete("max_tokens", "stream", "temperature", "top_p", "top_k", "stop_sequences", "metadata").Bytes()
+		p.Body = body.Delete("max_tokens", "stream", "temperature", "top_p", "top_k", "stop_sequences", "metadata").Pieces()
 		return nil
 	case v1alpha1.ProtocolInvokeModel:
 		return p.countInvoke(body.Set("tools", body.Get("tools").OmitEmpty()).Bytes())
@@ -65,6 +65,6 @@ func (p *Plan) countInput(form string, input j.Value) error {
 		return NoCounter(p.To)
 	}
 	p.Path, p.Header = modelPath(p.To.ID.Base, "count-tokens"), baseHeader()
-	p.Body = j.Object(j.Field("input", j.Object(j.Field(form, input)))).Bytes()
+	p.Body = j.Object(j.Field("input", j.Object(j.Field(form, input)))).Pieces()
 	return nil
 }

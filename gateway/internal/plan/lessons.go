@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -53,7 +52,7 @@ func (p *Planner) replan(previous *Plan, lessons ...*learn.Lesson) (*Plan, error
 // request then never held what was refused. An error is a strict route's refusal of the adaptation.
 func (p *Planner) Retry(rejected *Plan, lesson *learn.Lesson) (*Plan, error) {
 	stated, err := p.replan(rejected, lesson)
-	if err != nil || bytes.Equal(stated.Body, rejected.Body) {
+	if err != nil || stated.Body.String() == rejected.Body.String() {
 		return nil, err
 	}
 	// A guess is no reason for a strict route to refuse.

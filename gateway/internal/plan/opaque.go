@@ -5,6 +5,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rules"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
@@ -27,7 +28,7 @@ func (p *Plan) passOpaque(request *hub.Request) error {
 	if err := rules.ApplyOptions(request); err != nil {
 		return err
 	}
-	p.Body = call.Invoke.Raw
+	p.Body = rawjson.Whole(call.Invoke.Raw)
 	p.Header.Set("Content-Type", cmp.Or(call.Header.Get("Content-Type"), "application/json"))
 	accept := call.Header.Get("Accept")
 	if call.Stream {

@@ -19,7 +19,7 @@ type Plan struct {
 	// Path is escaped, and follows the backend's base URL.
 	Path    string
 	Header  http.Header
-	Body    []byte
+	Body    j.Pieces
 	Changes hub.Changes
 	// Betas are those sent.
 	Betas []string
@@ -27,7 +27,7 @@ type Plan struct {
 	Downgraded bool
 	// Dialect is the upstream's. It is nil for a body in a model's own format, whose reply is passed on unread.
 	Dialect hub.Dialect
-	// Edit, if set, changes the reply, or each of its frames.
+	// Edit, if set, changes the reply, or each of its frames. A frame that it empties is left out.
 	Edit func(string) string
 	// Diverted is set on a count that goes to Mantle though the target does not.
 	Diverted bool
@@ -99,7 +99,7 @@ func (p *Plan) translate(request *hub.Request) error {
 	if p.Dialect, p.Translation = protocol.dialect, request.Translation; call.Count {
 		return p.count(body)
 	}
-	p.Body = body.Bytes()
+	p.Body = p.attribute(request, body).Pieces()
 	return nil
 }
 

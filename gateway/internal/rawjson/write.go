@@ -18,21 +18,31 @@ func (v Value) String() string {
 func (v Value) Bytes() []byte { return v.AppendTo(make([]byte, 0, v.size())) }
 
 // AppendTo appends the value as JSON text.
-func (v Value) AppendTo(dst []byte) []byte {
-	if !v.edited {
+func (v Value) AppendTo(dst []byte) []byte { return v.appendShort(dst, nil) }
+
+// appendShort hands each long span to share, if there is one, which returns the buffer to go on with.
+func (v Value) appendShort(dst []byte, share func(short []byte, long string) []byte) []byte {
+	switch {
+	case v.edited:
+	case share != nil && len(v.raw) >= longSpan:
+		return share(dst, v.raw)
+	default:
 		return append(dst, v.raw...)
 	}
 	opening, closing := v.brackets()
 	dst = append(dst, opening...)
 	for i := range v.members {
 		dst = v.members[i].appendLead(dst, i == 0, v.kind == KindObject)
-		dst = v.members[i].value.AppendTo(dst)
+		dst = v.members[i].value.appendShort(dst, share)
 	}
 	return append(dst, closing...)
 }
 
 // brackets are a container's own, with the spacing that was around them.
 func (v Value) brackets() (opening, closing string) {
+	if len(v.raw) == 2 {
+		return v.raw[:1], v.raw[1:]
+	}
 	open := len(v.raw) - len(strings.TrimLeft(v.raw, space)) + 1
 	beforeClose := v.raw[:len(strings.TrimRight(v.raw, space))-1]
 	return v.raw[:open], v.raw[len(strings.TrimRight(beforeClose, space)):]

@@ -15,6 +15,8 @@ import (
 // maxHeld bounds the opening events that are held back, and the buffer that a stream keeps between writes.
 const maxHeld = 256 << 10
 
+const restingOut = 2 << 10
+
 // Terms are those of one attempt at a stream.
 type Terms struct {
 	// Idle is how long the upstream may be silent.
@@ -83,10 +85,12 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) error {
 		if p.Dialect == nil {
 			progress.Content = true
 		} else if p.Dialect.WatchFrame(frame, &progress); progress.Err != nil {
-			return progress.Err
+			return upstream.Reword(progress.Err)
 		}
 		if p.Edit != nil {
-			frame.Data = p.Edit(frame.Data)
+			if frame.Data = p.Edit(frame.Data); frame.Data == "" {
+				return nil
+			}
 		}
 		err := pass(frame)
 		progress.Done = progress.Done && err == nil
@@ -121,20 +125,20 @@ func (s *Stream) step(ctx context.Context, frames *upstream.Stream, each func(hu
 	if progress.Content && s.FirstContent.IsZero() {
 		s.FirstContent = time.Now()
 	}
-	now := time.Now()
 	switch {
-	case len(s.out) == 0:
-	case s.Committed || progress.Content || progress.Done || len(s.out) > maxHeld:
+	case len(s.out) > 0 && (s.Committed || progress.Content || progress.Done || len(s.out) > maxHeld):
 		if gone := s.flush(); gone != nil {
 			progress.Done = false
 			return gone
 		}
-		now = s.silentSince // a slow caller is not the upstream's silence
-	case s.heldFrom.IsZero():
-		s.heldFrom = now
-		s.timer.Reset(s.nextCheck(now))
+		s.heard = s.silentSince // a slow caller is not the upstream's silence
+	case len(s.out) > 0 && s.heldFrom.IsZero():
+		s.heard = time.Now()
+		s.heldFrom = s.heard
+		s.timer.Reset(s.nextCheck(s.heard))
+	default:
+		s.heard = time.Now()
 	}
-	s.heard = now
 	return err
 }
 
@@ -152,8 +156,10 @@ func (s *Stream) flush() error {
 		s.terms.Committing()
 	}
 	err := s.send(s.out)
-	if s.out = s.out[:0]; cap(s.out) > maxHeld {
+	// A stream that has gone back to single frames lets go of a burst's buffer.
+	if cap(s.out) > maxHeld || cap(s.out) > restingOut && len(s.out) < restingOut/2 {
 		s.out = nil
 	}
+	s.out = s.out[:0]
 	return err
 }

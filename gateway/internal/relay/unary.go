@@ -1,10 +1,12 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,7 +35,7 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 		r.Caller.Header()["Content-Type"] = header["Content-Type"]
 		return r.JSON([]byte(reply))
 	}
-	if !gjson.Valid(reply) {
+	if !isReply(reply) {
 		return errNotAReply
 	}
 	r.Usage = p.Dialect.ReplyUsage(reply)
@@ -56,7 +58,7 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 // Count relays the answer to a request for a token count, whatever its status.
 func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan) error {
 	if response.StatusCode != http.StatusOK {
-		failure := upstream.ReadError(response)
+		failure := upstream.ReadError(response, p)
 		if strings.Contains(failure.Message, "support counting tokens") ||
 			p.Diverted && (failure.Type == hub.Permission || failure.Type == hub.NotFound) {
 			return plan.NoCounter(p.To).Because(errors.New(failure.Detail))
@@ -74,15 +76,27 @@ func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan
 	return r.JSON(r.Envelope.TokenCount(int(tokens.Int())))
 }
 
+// isReply turns away what the SDKs would hand to an application as a success with nothing in it.
+func isReply(reply string) (is bool) {
+	if body := gjson.Parse(reply); body.IsObject() && gjson.Valid(reply) {
+		body.ForEach(func(name, _ gjson.Result) bool {
+			is = slices.Contains([]string{"id", "content", "output", "choices"}, name.Str)
+			return !is
+		})
+	}
+	return is
+}
+
 func readReply(ctx context.Context, response *http.Response) (string, error) {
-	var reply strings.Builder
-	reply.Grow(int(min(max(response.ContentLength, 0), maxReply)))
-	if _, err := io.Copy(&reply, io.LimitReader(response.Body, maxReply+1)); err != nil {
+	var data bytes.Buffer
+	data.Grow(int(min(max(response.ContentLength, 0), maxReply)) + bytes.MinRead)
+	if _, err := data.ReadFrom(io.LimitReader(response.Body, maxReply+1)); err != nil {
 		return "", broken(ctx, err)
 	}
+	reply := data.String()
 	// An endpoint that is not quite Bedrock's can answer 200 with an UnknownOperationException.
-	if reply.Len() > maxReply || gjson.Get(reply.String(), "Output.__type").Exists() {
+	if len(reply) > maxReply || gjson.Get(reply, "Output.__type").Exists() {
 		return "", errNotAReply
 	}
-	return reply.String(), nil
+	return reply, nil
 }

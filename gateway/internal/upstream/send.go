@@ -2,8 +2,6 @@ package upstream
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"net/http"
 	"strings"
@@ -59,8 +57,7 @@ func (b *Backend) authorize(request *http.Request, p *plan.Plan) error {
 	if p.To.Endpoint == v1alpha1.EndpointMantle {
 		service = "bedrock-mantle"
 	}
-	sum := sha256.Sum256(p.Body)
-	return b.signer.SignHTTP(request.Context(), credentials, request, hex.EncodeToString(sum[:]), service, b.who.region, time.Now())
+	return b.signer.SignHTTP(request.Context(), credentials, request, digest(p.Body), service, b.who.region, time.Now())
 }
 
 // RequestID is Bedrock's id for the request that a response answers.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -18,8 +19,9 @@ import (
 const (
 	// maxFrame is the event stream format's own limit on a payload, and room for headers.
 	maxFrame = 25 << 20
-	// readSize is what an open stream holds between frames.
-	readSize = 8 << 10
+	// A stream waits with restingSize bytes of buffer, which grows to burstSize while reads fill it.
+	restingSize = 2 << 10
+	burstSize   = 32 << 10
 )
 
 // Stream reads the frames of a streamed reply.
@@ -29,13 +31,14 @@ type Stream struct {
 	next func([]byte) (hub.Frame, int, error)
 	// pending is what has been read of frames that are not yet whole.
 	pending []byte
-	// readErr ended the last read.
-	readErr error
+	// These describe the last read.
+	filled, small bool
+	readErr       error
 }
 
 // NewStream starts reading a successful response.
 func NewStream(response *http.Response) *Stream {
-	s := &Stream{body: response.Body, next: nextFrame, pending: make([]byte, 0, readSize)}
+	s := &Stream{body: response.Body, next: nextFrame, pending: make([]byte, 0, restingSize)}
 	if strings.HasPrefix(response.Header.Get("Content-Type"), sse.ContentType) {
 		s.next = nextEvent
 	}
@@ -44,12 +47,16 @@ func NewStream(response *http.Response) *Stream {
 
 // Wait waits for bytes once.
 func (s *Stream) Wait() {
-	if len(s.pending) == cap(s.pending) {
-		s.pending = append(make([]byte, 0, 2*cap(s.pending)), s.pending...)
+	switch size := cap(s.pending); {
+	case len(s.pending) == size || s.filled && size < burstSize:
+		s.pending = append(make([]byte, 0, max(2*size, burstSize)), s.pending...)
+	case !s.filled && size > restingSize && len(s.pending) == 0 && (s.small || size > burstSize):
+		s.pending = make([]byte, 0, restingSize)
 	}
 	var n int
 	n, s.readErr = s.body.Read(s.pending[len(s.pending):cap(s.pending)])
 	s.pending = s.pending[:len(s.pending)+n]
+	s.filled, s.small = len(s.pending) == cap(s.pending), n < restingSize/2
 }
 
 // Each passes on every frame that is whole, so that a burst costs one write to the caller and no frame waits for a
@@ -70,11 +77,7 @@ func (s *Stream) Each(each func(hub.Frame) error) error {
 		}
 		rest = rest[size:]
 	}
-	switch {
-	case len(rest) == len(data):
-	case cap(data) > readSize && len(rest) < readSize:
-		s.pending = append(make([]byte, 0, readSize), rest...)
-	default:
+	if len(rest) < len(data) {
 		s.pending = append(data[:0], rest...)
 	}
 	if errors.Is(s.readErr, io.EOF) && len(rest) > 0 {
@@ -103,10 +106,13 @@ func nextFrame(data []byte) (hub.Frame, int, error) {
 	case string(frame.Name) != "chunk":
 		return hub.Frame{Name: string(frame.Name), Data: string(frame.Payload)}, size, nil
 	}
-	event, err := base64.StdEncoding.DecodeString(gjson.Get(string(frame.Payload), "bytes").Str)
+	// The payload and the event are only read, and the first not beyond this call.
+	encoded := gjson.Get(view(frame.Payload), "bytes").Str
+	event, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
 		return hub.Frame{}, 0, fmt.Errorf("a chunk is not base64: %w", err)
 	}
-	text := string(event)
-	return hub.Frame{Name: gjson.Get(text, "type").Str, Data: text}, size, nil
+	return hub.Frame{Name: gjson.Get(view(event), "type").Str, Data: view(event)}, size, nil
 }
+
+func view(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
