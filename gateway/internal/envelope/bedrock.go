@@ -3,8 +3,10 @@ package envelope
 import (
 	"cmp"
 	"encoding/base64"
+	"math"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/eventstream"
@@ -47,6 +49,10 @@ func (bedrock) TokenCount(tokens int) []byte {
 
 func (bedrock) Error(failure *hub.Error, _ string, header http.Header) (int, []byte) {
 	header.Set("X-Amzn-Errortype", exceptionOf(failure))
+	// The AWS SDKs ignore Retry-After.
+	if seconds, stated := statedWait(failure); stated {
+		header.Set("X-Amz-Retry-After", strconv.Itoa(int(math.Round(seconds*1000))))
+	}
 	status := withoutOverloaded(failure.Status)
 	if status == http.StatusNotImplemented {
 		status = http.StatusBadRequest

@@ -39,16 +39,17 @@ func WriteError(w http.ResponseWriter, envelope Envelope, failure *hub.Error, re
 // longestWait is the largest Retry-After, in seconds, after which Claude Code still retries.
 const longestWait = 60
 
+func statedWait(failure *hub.Error) (seconds float64, stated bool) {
+	seconds, err := strconv.ParseFloat(failure.RetryAfter, 64)
+	return min(seconds, longestWait), err == nil && seconds >= 0
+}
+
 // adviseRetry tells clients whether and when to try again. Codex retries a 429 only if it is told when.
 func adviseRetry(header http.Header, failure *hub.Error) {
-	wait := failure.RetryAfter
-	if seconds, err := strconv.ParseFloat(wait, 64); err == nil && seconds >= 0 {
-		wait = strconv.Itoa(int(math.Ceil(min(seconds, longestWait))))
-	} else if wait == "" && failure.Status == http.StatusTooManyRequests {
-		wait = "1"
-	}
-	if wait != "" {
-		header.Set("Retry-After", wait)
+	if seconds, stated := statedWait(failure); stated {
+		header.Set("Retry-After", strconv.Itoa(int(math.Ceil(seconds))))
+	} else if failure.Status == http.StatusTooManyRequests {
+		header.Set("Retry-After", "1")
 	}
 	if failure.Final {
 		header.Set("X-Should-Retry", "false")

@@ -61,7 +61,7 @@ func openAIError(failure *hub.Error) j.Value {
 	switch {
 	case failure.Status >= http.StatusInternalServerError:
 		kind, code = "server_error", cmp.Or(code, "server_error")
-	case strings.Contains(failure.Message, "prompt is too long"):
+	case strings.Contains(failure.Message, "prompt is too long"), strings.Contains(failure.Message, "exceed context limit"):
 		code = "context_length_exceeded"
 	}
 	return j.Object(j.Field("message", j.String(failure.Message)), j.Field("type", j.String(kind)),

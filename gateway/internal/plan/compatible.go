@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
@@ -24,7 +25,25 @@ func addressMessages(p *Plan, request *hub.Request, body j.Value) (j.Value, erro
 }
 
 func addressChat(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
-	return p.openAI("/chat/completions", request, body)
+	return p.openAI("/chat/completions", request, p.meterChat(request, body))
+}
+
+// meterChat asks for a stream's usage, which Chat reports only on request. A caller that did not ask is spared the
+// chunk, since it has no choices to index.
+func (p *Plan) meterChat(request *hub.Request, body j.Value) j.Value {
+	options := body.Get("stream_options").OmitNull().Or(j.Object())
+	asked := options.Get("include_usage")
+	if !request.Call.Stream || options.Kind() != j.KindObject || asked.True() || asked.Present() && asked.Kind() != j.KindBool {
+		return body
+	}
+	request.Changes.Add(hub.RuleAdded, "include_usage", "the gateway's metering")
+	p.Edit = func(chunk string) string {
+		if !gjson.Get(chunk, "choices.0").Exists() && gjson.Get(chunk, "usage").IsObject() {
+			return ""
+		}
+		return chunk
+	}
+	return body.Set("stream_options", options.Set("include_usage", j.Bool(true)))
 }
 
 func addressResponses(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {

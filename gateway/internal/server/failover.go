@@ -98,7 +98,7 @@ func (x *exchange) attempt(p *plan.Plan) (err error) {
 	case x.route.Operation == ingress.Count:
 		return x.relay.Count(ctx, response, p)
 	case response.StatusCode != http.StatusOK:
-		return upstream.ReadError(response)
+		return upstream.ReadError(response, p)
 	case stream != nil:
 		return stream.Copy(ctx, response)
 	}

@@ -49,6 +49,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer func() {
 		x.claim.Shrink(0)
 		x.record.Status, x.record.RequestID = x.relay.Status, x.relay.RequestID
+		// A ping sends the headers, which may be before Bedrock has answered.
+		if told := w.Header().Get(route.Envelope.RequestIDHeader()); told != "" && told != x.relay.RequestID {
+			x.record.RequestID, x.record.UpstreamRequestID = told, x.attemptID
+		}
 		x.record.Usage, x.record.FirstContent = x.relay.Usage, x.relay.FirstContent
 		s.telemetry.End(r.Context(), x.record)
 	}()

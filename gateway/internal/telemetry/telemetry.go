@@ -31,6 +31,8 @@ type Record struct {
 	Failure *hub.Error
 	// Failovers are the attempts before the last.
 	Failovers []Failover
+	// UpstreamRequestID is Bedrock's id for the last attempt, if the caller was told another.
+	UpstreamRequestID string
 
 	span trace.Span
 }
@@ -77,6 +79,9 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 		slog.String("protocol", r.Protocol), slog.Bool("stream", r.Stream), slog.String("changes", r.Changes.String()), slog.String("snapshot", r.Snapshot),
 		slog.Int("input_tokens", r.Usage.Input), slog.Int("output_tokens", r.Usage.Output),
 		slog.Int("cache_read_tokens", r.Usage.CacheRead), slog.Int("cache_write_tokens", r.Usage.CacheWrite))
+	if r.UpstreamRequestID != "" {
+		attrs = append(attrs, slog.String("upstream_request_id", r.UpstreamRequestID))
+	}
 	if !r.FirstContent.IsZero() {
 		attrs = append(attrs, slog.Float64("first_token_ms", milliseconds(r.FirstContent.Sub(r.Start))))
 	}

@@ -6,11 +6,14 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
 
 const maxErrorBody = 64 << 10
@@ -36,18 +39,22 @@ var (
 	// namedAccount is for errors other than denials, in which twelve digits may be the caller's own number.
 	namedAccount = regexp.MustCompile(`(?i)(arn:aws[\w-]*:[\w-]*:[\w-]*:|account(?: id)?:? )\d{12}\b`)
 	accountID    = regexp.MustCompile(`\b\d{12}\b`)
+	// unnamedModel is for the errors about a model that do not say which. Behind an alias, the caller cannot know.
+	unnamedModel = regexp.MustCompile(`(?i)provided model identifier|specified model ID|this model version has reached`)
 )
 
 // ReadError turns a response that is not a success into the error that the caller gets.
-func ReadError(response *http.Response) *hub.Error {
+func ReadError(response *http.Response, p *plan.Plan) *hub.Error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // part of a message is better than none
-	exception, _, _ := strings.Cut(response.Header.Get("X-Amzn-Errortype"), ":")
-	status := response.StatusCode
+	status, exception := response.StatusCode, exceptionName(response.Header, body)
 	if status < http.StatusBadRequest {
 		return hub.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered %d, and the gateway follows no redirect.", status)
 	}
 	failure := errorOf(status, exception, string(body))
-	failure.RetryAfter = response.Header.Get("Retry-After")
+	failure.RetryAfter = retryAfter(response.Header)
+	if status < http.StatusInternalServerError && unnamedModel.MatchString(failure.Message) {
+		failure.Message += fmt.Sprintf(" The gateway asked Bedrock's %s endpoint for %q.", p.To.Endpoint, hideAccounts(p.To.ModelID()))
+	}
 
 	switch {
 	case status == http.StatusUnauthorized || badCredentials.MatchString(exception) ||
@@ -55,8 +62,8 @@ func ReadError(response *http.Response) *hub.Error {
 		// A 401 or 403 would send the caller looking for a fault in their own key. A bad signature's message
 		// goes on to quote the signed headers, session token included.
 		wording, _, _ := strings.Cut(cmp.Or(failure.Detail, failure.Message), "\n")
-		failure.Status, failure.Type, failure.Exception, failure.Final = http.StatusInternalServerError, hub.Internal, "", true
-		failure.Code = ""
+		failure.Status, failure.Type, failure.Exception, failure.Code = http.StatusInternalServerError, hub.Internal, "", ""
+		failure.Final = !strings.HasPrefix(exception, "ExpiredToken") // a retry gets new credentials
 		failure.Message, failure.Detail = "Bedrock refused the gateway's own AWS credentials, not your key: "+wording, wording
 	case status == http.StatusForbidden:
 		failure.Detail, failure.Final = cmp.Or(failure.Detail, failure.Message), true
@@ -65,6 +72,26 @@ func ReadError(response *http.Response) *hub.Error {
 	}
 	failure.Message = accountID.ReplaceAllString(failure.Message, "<account>")
 	return failure
+}
+
+// exceptionName looks where the AWS SDKs do, and like them takes off a namespace before it and a URL after it.
+func exceptionName(header http.Header, body []byte) string {
+	name, _, _ := strings.Cut(cmp.Or(header.Get("X-Amzn-Errortype"), gjson.GetBytes(body, "__type").Str), ":")
+	return name[strings.LastIndexByte(name, '#')+1:]
+}
+
+// retryAfter gives in seconds a wait that was stated in any of the ways that the vendors' SDKs obey.
+func retryAfter(header http.Header) string {
+	for _, name := range [...]string{"X-Amz-Retry-After", "Retry-After-Ms"} {
+		if ms, err := strconv.ParseFloat(header.Get(name), 64); err == nil && ms >= 0 {
+			return strconv.FormatFloat(ms/1000, 'f', -1, 64)
+		}
+	}
+	wait := header.Get("Retry-After")
+	if date, err := http.ParseTime(wait); err == nil {
+		return strconv.FormatFloat(max(time.Until(date).Seconds(), 0), 'f', 3, 64)
+	}
+	return wait
 }
 
 // exceptionOf reads an exception frame, whose name starts in lower case.
@@ -79,13 +106,23 @@ func exceptionOf(name, payload string) *hub.Error {
 func errorOf(status int, exception, body string) *hub.Error {
 	failure := &hub.Error{Status: status, Exception: exception, Type: cmp.Or(exceptions[exception].errorType, hub.TypeOf(status))}
 	if gjson.Valid(body) {
-		failure.Message = cmp.Or(gjson.Get(body, "message").Str, gjson.Get(body, "Message").Str, gjson.Get(body, "error.message").Str)
+		failure.Message = cmp.Or(gjson.Get(body, "message").Str, gjson.Get(body, "Message").Str, gjson.Get(body, "error.message").Str,
+			gjson.Get(body, "originalMessage").Str)
 		failure.Code, failure.Param = gjson.Get(body, "error.code").Str, gjson.Get(body, "error.param").Str
 	}
-	failure.Message = cmp.Or(failure.Message, fmt.Sprintf("%.1000s", strings.TrimSpace(body)), exception, http.StatusText(status))
-	if hidden := namedAccount.ReplaceAllString(failure.Message, "${1}<account>"); hidden != failure.Message {
+	failure.Message = cmp.Or(failure.Message, fmt.Sprintf("%.1000s", strings.TrimSpace(body)), exception)
+	return Reword(failure)
+}
+
+func hideAccounts(text string) string { return namedAccount.ReplaceAllString(text, "${1}<account>") }
+
+// Reword makes a failure of Bedrock's fit for the caller, whether it came as a status, an exception or an event.
+func Reword(failure *hub.Error) *hub.Error {
+	failure.Type = cmp.Or(failure.Type, hub.TypeOf(failure.Status))
+	failure.Message = cmp.Or(failure.Message, http.StatusText(failure.Status), string(failure.Type))
+	if hidden := hideAccounts(failure.Message); hidden != failure.Message {
 		failure.Message, failure.Detail = hidden, failure.Message
-		if status == http.StatusBadRequest {
+		if failure.Status == http.StatusBadRequest {
 			failure.Detail = strings.Join(namedAccount.FindAllString(failure.Detail, 4), " ") // the rest may quote the prompt
 		}
 	}

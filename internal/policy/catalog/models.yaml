@@ -126,7 +126,7 @@
   notes: One source says that it cannot turn thinking off.
 - models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7]
   thinking: {disabled: Accepted}
-# A pattern, so that model lists leave it out: bedrock-runtime does not serve it.
+# Only Mantle serves it.
 - models: [anthropic.claude-mythos-preview]
   protocols: []
   thinking: {budget: Accepted}
