@@ -2,7 +2,10 @@ package controllers
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -21,6 +24,8 @@ type compilation struct {
 	snapshot string
 	stamps   []string
 	profiles []policy.Profile
+	// unfit says why the snapshot cannot be published.
+	unfit *readiness
 }
 
 // compiler compiles a gateway only after an edit. The publisher also runs whenever a child changes, as with each
@@ -67,11 +72,22 @@ func (c *compiler) compile(ctx context.Context, name types.NamespacedName) (*com
 	compiled := &compilation{verdicts: result.Verdicts, revisions: revisions}
 	if snapshot := result.Snapshots[name]; snapshot != nil {
 		packed, err := snapshot.Encode()
-		if err != nil {
-			return nil, err
-		}
-		compiled.gateway, compiled.packed = &objects.Gateways[0], packed
+		compiled.gateway, compiled.packed, compiled.unfit = &objects.Gateways[0], packed, whyUnfit(packed, err)
 		compiled.snapshot, compiled.stamps, compiled.profiles = snapshot.ID, snapshot.Stamps, snapshot.Profiles
 	}
 	return compiled, nil
+}
+
+// whyUnfit takes the results of Encode. A retry would give the same, so a failure belongs in the gateway's status.
+func whyUnfit(packed []byte, err error) *readiness {
+	const advice = "; move some routes or keys to another ModelGateway"
+	switch {
+	case errors.Is(err, policy.ErrTooLarge):
+		return stalled(reasonSnapshotTooLarge, err.Error()+advice)
+	case err != nil:
+		return stalled(reasonApplyFailed, err.Error())
+	case len(packed) > corev1.MaxSecretSize:
+		return stalled(reasonSnapshotTooLarge, fmt.Sprintf("the compiled policy is larger than the %d bytes that a ConfigMap holds%s", corev1.MaxSecretSize, advice))
+	}
+	return nil
 }

@@ -3,29 +3,20 @@ package controllers
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/outcrop-dev/outcrop/controllers/internal/workload"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
 const (
-	pollTimeout = 2 * time.Second
 	// missesForgiven keeps a lost packet from showing in the gateway's status.
 	missesForgiven = 2
-	maxReportBytes = 4 << 20
 	pollsAtOnce    = 32
 )
 
@@ -65,15 +56,6 @@ type servingPod struct {
 }
 
 func (p servingPod) unreachable() bool { return !p.answered || p.misses > missesForgiven }
-
-// newPodClient talks to the pod itself and to nothing else: it has no proxy and follows no redirect.
-func newPodClient() *http.Client {
-	return &http.Client{
-		Timeout:       pollTimeout,
-		Transport:     &http.Transport{IdleConnTimeout: 3 * slowPoll},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-}
 
 // poll asks every pod that can take traffic what it serves, and returns the fleet that succeeds f.
 func (f fleet) poll(ctx context.Context, client *http.Client, pods []corev1.Pod, published *publication) fleet {
@@ -157,42 +139,4 @@ func (p *servingPod) poll(ctx context.Context, client *http.Client, known func(i
 		Pod: p.Pod, answered: true, snapshot: report.Snapshot, stamps: stamps,
 		loadError: report.Error, secretError: report.SecretError, learned: report.Learned,
 	}
-}
-
-func fetchReport(ctx context.Context, client *http.Client, pod *corev1.Pod, path string) (report policy.Report, err error) {
-	address, err := adminAddress(pod)
-	if err != nil {
-		return report, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+path, nil)
-	if err != nil {
-		return report, err
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return report, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK {
-		return report, fmt.Errorf("GET %s answered %d", path, response.StatusCode)
-	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReportBytes))
-	if err != nil {
-		return report, err
-	}
-	if json.Unmarshal(body, &report) != nil {
-		return report, fmt.Errorf("GET %s did not answer with a policy report", path)
-	}
-	return report, nil
-}
-
-func adminAddress(pod *corev1.Pod) (string, error) {
-	for _, container := range pod.Spec.Containers {
-		for _, port := range container.Ports {
-			if port.Name == workload.AdminPortName {
-				return net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(int(port.ContainerPort))), nil
-			}
-		}
-	}
-	return "", errors.New("it has no container port named " + workload.AdminPortName)
 }

@@ -34,7 +34,8 @@ const (
 // lagForgiven keeps an ordinary edit from showing in the gateway's status.
 const lagForgiven = 2 * time.Second
 
-const podsKeepLastPolicy = "Until then any pods keep the last published policy, and no edit or deletion of a route, policy, profile or key reaches them"
+// frozenWarning leads its message, where no limit on length can cut it off.
+const frozenWarning = "Deleted ClientKeys still work: the pods keep the last published policy, and no edit or deletion reaches them until this is fixed. "
 
 // judgement is all that the status of one generation of one object should say.
 type judgement struct {
@@ -70,6 +71,9 @@ func judge(gateway types.NamespacedName, published *publication, pods fleet, dep
 		switch {
 		case verdict.Object.Kind == gatewayKind:
 			obstacle = gatewayObstacle(verdict, published, pods, deployment)
+			if obstacle != nil && published.snapshot == "" && len(pods.serving) > 0 {
+				obstacle = &readiness{obstacle.reason, frozenWarning + obstacle.message, obstacle.stalled}
+			}
 			j.snapshot, j.learned = published.snapshot, learnedBy(pods, gateway, published.profiles)
 			j.pods = listPods(pods, published)
 			j.replicas, j.readyReplicas = int32(len(pods.serving)+len(pods.starting)), int32(len(pods.serving))
@@ -112,7 +116,7 @@ func whyUnserved(gateway types.NamespacedName, published *publication, pods flee
 func gatewayObstacle(verdict policy.Verdict, published *publication, pods fleet, deployment *appsv1.Deployment) *readiness {
 	switch {
 	case !verdict.Accepted():
-		return stalled(verdict.Reason, explanation(verdict)+". "+podsKeepLastPolicy)
+		return stalled(verdict.Reason, explanation(verdict))
 	case published.trouble != nil:
 		return published.trouble
 	case published.scaledDown:
@@ -155,7 +159,7 @@ func podObstacle(pods fleet) *readiness {
 				"Pod %s does not say what it serves (%.400s); check that no NetworkPolicy keeps the operator from its admin port", pod.Name, pod.pollError))
 		case pod.loadError != "":
 			// Not Stalled: the error may be about the snapshot before the one that was just published.
-			return waiting(reasonLoadFailed, fmt.Sprintf("Pod %s keeps its last good policy, as it cannot load the newest: %.600s", pod.Name, pod.loadError))
+			return waiting(reasonLoadFailed, fmt.Sprintf("Pod %s keeps its last good policy, deleted keys included, as it cannot load the newest: %.600s", pod.Name, pod.loadError))
 		case pod.secretError != "":
 			return waiting(reasonSecretUnreadable, fmt.Sprintf("Pod %s serves the newest policy, but %.600s", pod.Name, pod.secretError))
 		}

@@ -3,10 +3,8 @@ package controllers
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -123,14 +121,11 @@ func (p *publisher) Reconcile(ctx context.Context, name types.NamespacedName) (r
 // publish leaves every child alone when it has no snapshot to go with them, since the last one may need the Secrets
 // that the pods have now.
 func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway, compiled *compilation, into *publication) error {
-	packed := compiled.packed
-	if len(packed) > corev1.MaxSecretSize {
-		into.trouble = stalled(reasonSnapshotTooLarge, fmt.Sprintf(
-			"the compiled policy is larger than the %d bytes that a ConfigMap holds; move some routes or keys to another ModelGateway. %s",
-			corev1.MaxSecretSize, podsKeepLastPolicy))
+	if compiled.unfit != nil {
+		into.trouble = compiled.unfit
 		return nil
 	}
-	desired, err := workload.For(gateway, workload.Image{Name: p.options.GatewayImage, PullPolicy: p.options.GatewayImagePullPolicy}, packed)
+	desired, err := workload.For(gateway, workload.Image{Name: p.options.GatewayImage, PullPolicy: p.options.GatewayImagePullPolicy}, compiled.packed)
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,7 @@ var _ = Describe("Publishing", func() {
 
 		edit(gateway, "spec: {endpoints: {runtime: 'https://elsewhere.test'}}")
 		Eventually(statusOf(gateway)).Should(And(beRefused("EndpointNotAllowed", "keep the last published policy"), HaveField("Snapshot", last.ID)))
+		expectFrozen(gateway)
 		late := createRoute("b", "b")
 		Eventually(statusOf(late)).Should(beWaiting("NotPublished", ""))
 		Expect(statusOf(route)()).To(beReady())

@@ -75,6 +75,7 @@ var _ = Describe("A large gateway", func() {
 			big = append(big, createRoute(fmt.Sprint("big", i), strings.Join(names, ",")))
 		}
 		Eventually(statusOf(gateway)).Should(beStalled("SnapshotTooLarge", "move some routes or keys to another ModelGateway"))
+		expectFrozen(gateway)
 		last, err := published()
 		Expect(err).NotTo(HaveOccurred())
 

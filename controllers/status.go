@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -23,12 +22,8 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// The API server refuses longer texts.
-const (
-	maxEventNote   = 1024
-	maxEventAction = 128
-	maxMessage     = 32768
-)
+// maxMessage is the longest that the schema allows a condition.
+const maxMessage = 32768
 
 type statusWriter struct {
 	client client.Client
@@ -113,42 +108,6 @@ func (j judgement) writeConditions(status *v1alpha1.Status) {
 	set(v1alpha1.ConditionReady, j.ready == served, j.ready.reason, j.ready.message)
 	setWhile(v1alpha1.ConditionReconciling, j.ready != served && !j.ready.stalled)
 	setWhile(v1alpha1.ConditionStalled, j.ready.stalled)
-}
-
-// announce emits an Event for a new reason. What befalls a whole gateway is told once, not on each of its objects.
-func (w *statusWriter) announce(object client.Object, before *v1alpha1.Status, j judgement) {
-	if ready := meta.FindStatusCondition(before.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Reason == j.ready.reason {
-		return
-	}
-	emit := func(eventType, reason, note string) {
-		w.events.Eventf(object, nil, eventType, reason, "Reconcile", "%s", clip(note, maxEventNote))
-	}
-	switch reason := j.ready.reason; {
-	case !j.verdict.Accepted(), j.ready.stalled, reason == reasonLoadFailed, reason == reasonPodUnreachable, reason == reasonApplyFailed:
-		emit(corev1.EventTypeWarning, reason, j.ready.message)
-	case j.verdict.Object.Kind == gatewayKind:
-		emit(corev1.EventTypeNormal, reason, j.ready.message)
-	case meta.IsStatusConditionFalse(before.Conditions, v1alpha1.ConditionAccepted):
-		emit(corev1.EventTypeNormal, policy.ReasonAccepted, "The object is now valid")
-	}
-}
-
-// announceFindings emits Events for the warnings and learned facts that the status did not have before.
-func (w *statusWriter) announceFindings(object, before client.Object, j judgement) {
-	switch before := before.(type) {
-	case *v1alpha1.ModelRoute:
-		if fresh := without(j.verdict.Warnings, before.Status.Warnings); len(fresh) > 0 {
-			w.events.Eventf(object, nil, corev1.EventTypeWarning, "RouteWarning", "Reconcile", "%s", clip(strings.Join(fresh, ". "), maxEventNote))
-		}
-	case *v1alpha1.ModelGateway:
-		for _, learned := range j.learned {
-			if facts := newFacts(before.Status.Learned, learned); len(facts) > 0 {
-				note := fmt.Sprintf("%s: %s. %s", learned.Model, strings.Join(facts, factSeparator), learned.Advice)
-				// The action names the model, as the recorder folds Events that differ only in their notes.
-				w.events.Eventf(object, nil, corev1.EventTypeNormal, "Learned", clip("Learn "+learned.Model, maxEventAction), "%s", clip(note, maxEventNote))
-			}
-		}
-	}
 }
 
 // clip cuts a text to a number of bytes, and leaves no half character.

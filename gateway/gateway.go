@@ -32,8 +32,6 @@ type Options struct {
 	RequestMemory int64
 	// Certificate, if set, makes the traffic listener speak TLS. It is asked at each handshake.
 	Certificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)
-	// Dial, if set, makes the connections to Bedrock.
-	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// ShutdownDelay is how long new requests are still taken after readiness fails, while load balancers catch up.
 	// When zero there is no other gateway to go to, and idle connections are closed at once.
 	ShutdownDelay time.Duration
@@ -51,11 +49,7 @@ type Gateway struct {
 func New(options Options) *Gateway {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	options.DrainTimeout = cmp.Or(options.DrainTimeout, 10*time.Minute)
-	g := &Gateway{options: options, server: server.New(options.Logger, options.SecretsDir, options.RequestMemory, options.TracerProvider)}
-	if options.Dial != nil {
-		g.server.DialWith(options.Dial)
-	}
-	return g
+	return &Gateway{options: options, server: server.New(options.Logger, options.SecretsDir, options.RequestMemory, options.TracerProvider)}
 }
 
 // Load makes a snapshot the live policy. Open requests keep the one that they began with, and after an error the

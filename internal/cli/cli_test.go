@@ -70,6 +70,7 @@ var _ = Describe("outcrop", func() {
 			Expect(stdout.String()).To(BeEmpty())
 		},
 		func(line, _ string) string { return line },
+		Entry(nil, "validate -f none --allowed-endpoints http://a.test,proxy:8080", `"proxy:8080" is not a URL origin`),
 		Entry(nil, "key new Bad_Name", "metadata.name"),
 		Entry(nil, "key new a --models a*b", "spec.models[0]"),
 		Entry(nil, "key new a --models=", "--models is empty"),

@@ -71,7 +71,7 @@ The exit status is 0 for no change, 1 for changes, and 2 for an error.`,
 	flags.StringArrayVar(&o.requests, "request", nil, "a file with a request body, to use in place of the built-in ones; may be repeated")
 	flags.StringVar(&o.caller.path, "path", "/v1/messages", "the gateway route that --request is posted to")
 	flags.StringArrayVarP(&o.caller.headers, "header", "H", nil, "a header of --request, as 'Name: value'; may be repeated")
-	flags.StringSliceVar(&o.compile.AllowedEndpoints, "allowed-endpoints", nil, "URL origins that endpoints may name, besides Bedrock's own hosts")
+	addAllowedEndpointsFlag(flags, &o.compile.AllowedEndpoints)
 	_ = cmd.RegisterFlagCompletionFunc("output", oneOf("text", "markdown", "json")) // the flag exists
 	return cmd
 }

@@ -54,7 +54,7 @@ A denial, a throttle or an unknown error is reported as inconclusive, and never 
 	}
 	addPolicyFlags(cmd, &o.files)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.models, "model", nil, "probe only this `NAME`, as callers send it or as a base model; may be repeated")
+	flags.StringSliceVar(&o.models, "model", nil, "probe only this `NAME`, as callers send it or as a base model; may be repeated")
 	flags.BoolVarP(&o.yes, "yes", "y", false, "send the requests without asking")
 	flags.StringVar(&o.secretsDir, "secrets-dir", "", "folder with a subfolder for each credentialsSecretRef; without it, the default AWS credentials stand in")
 	return cmd

@@ -48,7 +48,7 @@ with everything that refers to it. The exit status is 1 on any error, or if ther
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&paths, "filename", "f", nil, "a YAML or JSON file, a folder of them, or - for standard input; further paths may follow")
 	flags.StringVarP(&loader.Namespace, "namespace", "n", "default", "the namespace of objects that name none")
-	flags.StringSliceVar(&options.AllowedEndpoints, "allowed-endpoints", nil, "URL origins that endpoints may name, besides Bedrock's own hosts")
+	addAllowedEndpointsFlag(flags, &options.AllowedEndpoints)
 	return cmd
 }
 

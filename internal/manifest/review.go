@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
@@ -24,10 +22,9 @@ type Review struct {
 func (l Loader) Review(options policy.Options, paths ...string) Review {
 	r := l.read(paths)
 	review := Review{Errors: slices.Clone(r.problems), Warnings: r.set.Warnings, Objects: r.ours, Skipped: r.skipped}
-	gateways := gatewaysOf(r.set.Objects)
 	var judged []policy.Verdict
 	for _, verdict := range policy.Compile(r.set.Objects, options).Verdicts {
-		if verdict.Reason == policy.ReasonGatewayNotFound && r.problems.mayHide(gateways[verdict.Object]) {
+		if verdict.Reason == policy.ReasonGatewayNotFound && r.problems.mayHide(verdict.Gateway) {
 			review.Unjudged++
 			continue
 		}
@@ -48,24 +45,4 @@ func (ps Problems) mayHide(gateway types.NamespacedName) bool {
 		return (kind == "ModelGateway" || kinds[kind] == nil) &&
 			(name == "" || name == gateway.Name && p.Object.Namespace == gateway.Namespace)
 	})
-}
-
-func gatewaysOf(objects policy.Objects) map[policy.Ref]types.NamespacedName {
-	gateways := map[policy.Ref]types.NamespacedName{}
-	note := func(kind string, meta metav1.ObjectMeta, ref v1alpha1.GatewayReference) {
-		gateways[policy.Ref{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}] = policy.GatewayOf(meta.Namespace, ref)
-	}
-	for _, o := range objects.Routes {
-		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
-	}
-	for _, o := range objects.ThinkingPolicies {
-		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
-	}
-	for _, o := range objects.Profiles {
-		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
-	}
-	for _, o := range objects.Keys {
-		note(o.Kind, o.ObjectMeta, o.Spec.GatewayRef)
-	}
-	return gateways
 }

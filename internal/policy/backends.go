@@ -58,6 +58,14 @@ func checkEndpoint(endpoint, field string, allowed []string) *problem {
 		"%s is not one of Bedrock's own HTTPS hosts; the administrator can add it to the chart's allowedEndpoints (--allowed-endpoints on the command line)", origin)
 }
 
+// CheckAllowedEndpoint refuses an entry of Options.AllowedEndpoints that could never match.
+func CheckAllowedEndpoint(entry string) error {
+	if _, ok := originOf(entry); !ok {
+		return fmt.Errorf("%q is not a URL origin; write it as https://host or http://host:port", entry)
+	}
+	return nil
+}
+
 // originOf is scheme://host[:port] in lower case, without the scheme's default port.
 func originOf(text string) (string, bool) {
 	u, err := url.Parse(text)

@@ -89,9 +89,10 @@ type gateway struct {
 
 func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 	backends, p := compileBackends(object.Spec, options.AllowedEndpoints)
-	verdict := verdictOf("ModelGateway", object, p)
+	name := types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
+	verdict := verdictOf("ModelGateway", object, name, p)
 	c.verdicts = append(c.verdicts, verdict)
-	c.gateways[types.NamespacedName{Namespace: object.Namespace, Name: object.Name}] = &gateway{
+	c.gateways[name] = &gateway{
 		accepted: p == nil,
 		sharing:  compileSharing(object),
 		snapshot: &Snapshot{
@@ -124,10 +125,10 @@ func addAll[T any, P pointerTo[T]](
 			}
 			g := c.gateways[name]
 			if g == nil || !g.sharing.admits(tenant) {
-				c.verdicts = append(c.verdicts, verdictOf(kind, object, notFound(name, tenant)))
+				c.verdicts = append(c.verdicts, verdictOf(kind, object, name, notFound(name, tenant)))
 				continue
 			}
-			verdict := verdictOf(kind, object, compile(g, object, tenant))
+			verdict := verdictOf(kind, object, name, compile(g, object, tenant))
 			c.verdicts = append(c.verdicts, verdict)
 			if verdict.Accepted() {
 				g.snapshot.Stamps = append(g.snapshot.Stamps, verdict.Stamp)

@@ -24,6 +24,9 @@ const (
 	maxSnapshotJSON = 64 << 20
 )
 
+// ErrTooLarge is for a snapshot that no pod would unpack, however well it compresses.
+var ErrTooLarge = fmt.Errorf("the compiled policy is larger than the %d MiB that a gateway unpacks", maxSnapshotJSON>>20)
+
 // Snapshot is everything that one gateway's pods need, with conflicts already settled. It is a stored format.
 type Snapshot struct {
 	Version int `json:"version"`
@@ -80,6 +83,9 @@ func (s *Snapshot) Encode() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode policy snapshot: %w", err)
 	}
+	if len(text) > maxSnapshotJSON {
+		return nil, ErrTooLarge
+	}
 	s.ID = digest(text)
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)
@@ -98,9 +104,12 @@ func Decode(packed []byte) (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the policy snapshot is not gzip data: %w", err)
 	}
-	text, err := io.ReadAll(io.LimitReader(zip, maxSnapshotJSON))
+	text, err := io.ReadAll(io.LimitReader(zip, maxSnapshotJSON+1))
 	if err != nil {
 		return nil, fmt.Errorf("the policy snapshot is damaged: %w", err)
+	}
+	if len(text) > maxSnapshotJSON {
+		return nil, ErrTooLarge
 	}
 	s := &Snapshot{ID: digest(text)}
 	// An unknown field may be a restriction from a newer operator. Ignoring it would serve less than was asked for

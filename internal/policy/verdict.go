@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
@@ -31,6 +32,8 @@ func (r Ref) key() string { return r.Namespace + "/" + r.Name }
 // Verdict is the compiler's judgement of one generation of one object.
 type Verdict struct {
 	Object Ref
+	// Gateway is the one that the object is, or refers to.
+	Gateway types.NamespacedName
 	// Stamp stands for this generation of this object. A pod whose snapshot lists it serves that generation.
 	Stamp  string
 	Reason string
@@ -55,12 +58,13 @@ func problemf(reason, field, format string, args ...any) *problem {
 	return &problem{reason, field, fmt.Sprintf(format, args...)}
 }
 
-func verdictOf(kind string, object metav1.Object, p *problem) Verdict {
+func verdictOf(kind string, object metav1.Object, gateway types.NamespacedName, p *problem) Verdict {
 	ref := Ref{kind, object.GetNamespace(), object.GetName()}
 	verdict := Verdict{
-		Object: ref,
-		Stamp:  digest(fmt.Append(nil, ref, " ", object.GetUID(), " ", object.GetGeneration())),
-		Reason: ReasonAccepted,
+		Object:  ref,
+		Gateway: gateway,
+		Stamp:   digest(fmt.Append(nil, ref, " ", object.GetUID(), " ", object.GetGeneration())),
+		Reason:  ReasonAccepted,
 	}
 	if p != nil {
 		verdict.Reason, verdict.Field, verdict.Message = p.reason, p.field, p.message

@@ -1,6 +1,7 @@
-package gatewaytest
+package gateway_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,11 +14,12 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/onsi/ginkgo/v2"
-	"github.com/onsi/gomega"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
+	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
 )
 
 // TimedStack is a gateway and its upstream on in-memory connections, where waiting takes no real time.
@@ -31,10 +33,10 @@ type TimedReply struct {
 
 // InFakeTime runs spec in a synctest bubble. The setup must have an Upstream.
 func InFakeTime(t *testing.T, setup Setup, spec func(*TimedStack)) {
-	ginkgo.GinkgoHelper()
+	GinkgoHelper()
 	snapshot := Start(setup).Snapshot
 	synctest.Test(t, func(*testing.T) {
-		defer ginkgo.GinkgoRecover()
+		defer GinkgoRecover()
 		var running sync.WaitGroup
 		defer running.Wait()
 
@@ -43,14 +45,15 @@ func InFakeTime(t *testing.T, setup Setup, spec func(*TimedStack)) {
 		running.Go(func() { _ = upstream.Serve(bedrock) }) // it ends only by Close
 		defer func() { _ = upstream.Close() }()
 
-		setup.Options.Logger, setup.Options.Dial = slog.New(slog.DiscardHandler), bedrock.dial
+		setup.Options.Logger = cmp.Or(setup.Options.Logger, slog.New(slog.DiscardHandler))
 		g := gateway.New(setup.Options)
-		gomega.Expect(g.Load(snapshot)).To(gomega.Succeed())
+		g.DialWith(bedrock.dial)
+		Expect(g.Load(snapshot)).To(Succeed())
 		ctx, stop := context.WithCancel(context.Background())
 		defer stop()
 		running.Go(func() {
-			defer ginkgo.GinkgoRecover()
-			gomega.Expect(g.Serve(ctx, traffic, newPipes())).To(gomega.Succeed())
+			defer GinkgoRecover()
+			Expect(g.Serve(ctx, traffic, newPipes())).To(Succeed())
 		})
 
 		stack := &TimedStack{&http.Transport{DialContext: traffic.dial}}
@@ -61,9 +64,9 @@ func InFakeTime(t *testing.T, setup Setup, spec func(*TimedStack)) {
 
 // Post sends a request with the test key, and reads its response to the end.
 func (s *TimedStack) Post(ctx context.Context, path, body string) TimedReply {
-	ginkgo.GinkgoHelper()
+	GinkgoHelper()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://127.0.0.1"+path, strings.NewReader(body))
-	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	Expect(err).NotTo(HaveOccurred())
 	request.Header.Set("Authorization", "Bearer "+Key)
 	start := time.Now()
 	heard := &hearing{last: start}
@@ -75,8 +78,8 @@ func (s *TimedStack) Post(ctx context.Context, path, body string) TimedReply {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return TimedReply{}
 	}
-	gomega.Expect(err).NotTo(gomega.HaveOccurred())
-	return TimedReply{Reply{response.StatusCode, response.Header, string(heard.body)}, time.Since(start), heard.longest}
+	Expect(err).NotTo(HaveOccurred())
+	return TimedReply{Reply{Status: response.StatusCode, Header: response.Header, Body: string(heard.body)}, time.Since(start), heard.longest}
 }
 
 // hearing keeps a body, and the longest wait for a part of it.
