@@ -72,7 +72,7 @@ var _ = Describe("Failover", func() {
 	It("skips a target that cannot carry the request, and does not count it as an attempt", func() {
 		all := regionsWhere(throttling)
 		stack := Start(all.setup(`{}, {backend: west, protocol: Converse, priority: 1}, {backend: ohio, priority: 2}`, ", maxAttempts: 2"))
-		served(stack, messagesPath, ask(sonnet46, "hi", rulesCompact))
+		served(stack, messagesPath, ask(sonnet46, "hi", withCompaction))
 		Expect(all.take()).To(Equal([]string{east, ohio}))
 	})
 

@@ -12,8 +12,7 @@ import (
 )
 
 var (
-	fuzzProtocols = []string{"InvokeModel", "Converse", "Messages", "ChatCompletions", "Responses"}
-	fuzzAPIs      = []string{"messages", "invoke", "converse", "chat", "responses"}
+	everyProtocol = []string{"InvokeModel", "Converse", "Messages", "ChatCompletions", "Responses"}
 	fuzzPaths     = []string{messagesPath, messagesPath + "/count_tokens", chatRoute, responsesRoute}
 	// fuzzDialects names the API whose dialect a protocol or another API shares.
 	fuzzDialects = map[string]string{"InvokeModel": "messages", "Messages": "messages", "invoke": "messages", "Converse": "converse", "ChatCompletions": "chat", "Responses": "responses"}
@@ -22,17 +21,17 @@ var (
 // FuzzRequest sends one body to every route, for each protocol.
 func FuzzRequest(f *testing.F) {
 	for seed := range 8 {
-		body := genJSON(newGenerator(seed).request(offlineClaude))
-		converse := offlineMust(offlineRender("Converse", messagesPath, body)).Body
+		body := toJSON(newGenerator(seed).request(offlineClaude))
+		converse := must(offlineRender("Converse", messagesPath, body)).Body
 		f.Add(offlineClaude, body)
 		f.Add(offlineClaude, string(converse))
 		f.Add("amazon.nova-2-lite-v1:0", string(converse))
 		f.Add(offlineClaude, `{"input":{"converse":`+string(converse)+`}}`)
-		f.Add(offlineClaude, genJSON(genObject{"input": genObject{"invokeModel": genObject{"body": []byte(body)}}}))
+		f.Add(offlineClaude, toJSON(jsonObject{"input": jsonObject{"invokeModel": jsonObject{"body": []byte(body)}}}))
 	}
 	for seed := range 24 {
 		for _, protocol := range []string{"ChatCompletions", "Responses"} {
-			if rendering, err := offlineRender(protocol, messagesPath, genJSON(newGenerator(seed).request(offlineClaude))); err == nil {
+			if rendering, err := offlineRender(protocol, messagesPath, toJSON(newGenerator(seed).request(offlineClaude))); err == nil {
 				f.Add(offlineClaude, strings.Replace(string(rendering.Body), "openai.gpt-oss-120b", offlineClaude, 1))
 			}
 		}
@@ -47,7 +46,7 @@ func FuzzRequest(f *testing.F) {
 			paths = append(paths, "/model/"+url.PathEscape(model)+"/"+operation)
 		}
 		for _, path := range paths {
-			for _, protocol := range fuzzProtocols {
+			for _, protocol := range everyProtocol {
 				rendering, err := offlineRender(protocol, path, body)
 				if err != nil {
 					continue
@@ -68,12 +67,12 @@ func FuzzRequest(f *testing.F) {
 func FuzzReply(f *testing.F) {
 	for seed := range 16 {
 		g := newGenerator(seed)
-		f.Add(g.wire(fuzzProtocols[seed%len(fuzzProtocols)], g.reply()).Whole)
+		f.Add(g.wire(everyProtocol[seed%len(everyProtocol)], g.reply()).Whole)
 	}
 	f.Add(`{"content":[null,{"type":"tool_use"}],"output":{"message":{"content":[{"toolUse":1},{}]}},"usage":[]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
-		for _, api := range fuzzAPIs {
-			for _, protocol := range fuzzProtocols {
+		for _, api := range everyCaller {
+			for _, protocol := range everyProtocol {
 				if got := offlineRelay(api, protocol, false, strings.NewReader(reply)).Body.Bytes(); !json.Valid(got) {
 					t.Fatalf("%s from %s gave %q", api, protocol, got)
 				}
@@ -88,7 +87,7 @@ func FuzzReplyFrames(f *testing.F) {
 	for seed := range 16 {
 		g := newGenerator(seed)
 		var lines []string
-		for _, frame := range g.wire(fuzzProtocols[seed%len(fuzzProtocols)], g.reply()).Frames {
+		for _, frame := range g.wire(everyProtocol[seed%len(everyProtocol)], g.reply()).Frames {
 			lines = append(lines, frame.Name+" "+frame.Data)
 		}
 		f.Add(strings.Join(lines, "\n"))
@@ -96,15 +95,15 @@ func FuzzReplyFrames(f *testing.F) {
 		f.Add(strings.Join(lines, "\n"))
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		var frames []genFrame
+		var frames []wireFrame
 		for line := range strings.SplitSeq(script, "\n") {
 			name, data, _ := strings.Cut(line, " ")
-			frames = append(frames, genFrame{name[:min(len(name), 100)], data})
+			frames = append(frames, wireFrame{name[:min(len(name), 100)], data})
 		}
 		// Within one dialect the frames are not parsed, so only translations promise valid JSON.
-		for _, api := range fuzzAPIs {
-			for _, protocol := range fuzzProtocols {
-				stream, _ := genStream(protocol, frames)
+		for _, api := range everyCaller {
+			for _, protocol := range everyProtocol {
+				stream, _ := wireStream(protocol, frames)
 				got := offlineRelay(api, protocol, true, bytes.NewReader(stream))
 				if got.Code != http.StatusOK || cmp.Or(fuzzDialects[api], api) == fuzzDialects[protocol] {
 					continue

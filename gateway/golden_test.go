@@ -11,7 +11,7 @@ import (
 // Prompt caches and thinking signatures bind to these bytes, so a release that changes them disturbs conversations
 // under way. OUTCROP_UPDATE_GOLDEN=1 writes the files afresh.
 var _ = DescribeTableSubtree("Equal input gives equal upstream bytes in every release", func(caller, path string) {
-	for _, protocol := range fuzzProtocols {
+	for _, protocol := range everyProtocol {
 		It("over "+protocol, func() {
 			dir := filepath.Join("testdata", "golden")
 			request, err := os.ReadFile(filepath.Join(dir, caller+".json"))

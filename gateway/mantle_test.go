@@ -116,7 +116,7 @@ var _ = Describe("Mantle", func() {
 		DescribeTable("whoever asks for it", func(route string, headers []string) {
 			stack := startTo(onMantle, route)
 			for _, model := range []string{mantleClaude, mantleGPT, "qwen.qwen3-32b"} {
-				for _, api := range fuzzAPIs {
+				for _, api := range everyCaller {
 					path, body := askAs(api, model, "hi", false)
 					Expect(stack.Post(path, body, headers...)).To(refusedNaming("guardrail"), "%s to %s", api, model)
 				}

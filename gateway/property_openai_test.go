@@ -11,15 +11,15 @@ import (
 
 var _ = Describe("Any reply in or for an OpenAI dialect", func() {
 	for _, api := range []string{"messages", "converse", "chat", "responses"} {
-		for _, protocol := range fuzzProtocols {
+		for _, protocol := range everyProtocol {
 			if read := gistReaders[api]; api == "chat" || api == "responses" || protocol != viaInvoke && protocol != viaConverse {
-				Context("from "+protocol+" to a "+api+" caller", func() { propertySpecs(api, protocol, read) })
+				Context("from "+protocol+" to a "+api+" caller", func() { replySpecs(api, protocol, read) })
 			}
 		}
 	}
 })
 
-func propertySpecs(api, protocol string, read func([]byte, bool) gist) {
+func replySpecs(api, protocol string, read func([]byte, bool) gist) {
 	It("adds up to its unary form, however its bytes are split", func() {
 		for seed := range 40 {
 			g := newGenerator(seed)
@@ -29,9 +29,9 @@ func propertySpecs(api, protocol string, read func([]byte, bool) gist) {
 			Expect(whole).To(HaveHTTPStatus(http.StatusOK), "seed %d", seed)
 			want := read(whole.Body.Bytes(), false)
 			Expect(want.shared()).To(BeComparableTo(reply.shared()), "seed %d, unary", seed)
-			stream, _ := genStream(protocol, wire.Frames)
-			most := genPick(g, 1, 200, 1<<20)
-			got := offlineRelay(api, protocol, true, propertyReader{bytes.NewReader(stream), func() int { return 1 + g.IntN(most) }})
+			stream, _ := wireStream(protocol, wire.Frames)
+			most := pick(g, 1, 200, 1<<20)
+			got := offlineRelay(api, protocol, true, choppyReader{bytes.NewReader(stream), func() int { return 1 + g.IntN(most) }})
 			Expect(got).To(HaveHTTPStatus(http.StatusOK), "seed %d", seed)
 			Expect(read(got.Body.Bytes(), true)).To(BeComparableTo(want), "seed %d", seed)
 		}
@@ -40,7 +40,7 @@ func propertySpecs(api, protocol string, read func([]byte, bool) gist) {
 	It("ends in an error, and never in success, when cut between or within events", func() {
 		for seed := range 8 {
 			g := newGenerator(seed)
-			stream, ends := genStream(protocol, g.wire(protocol, g.reply()).Frames)
+			stream, ends := wireStream(protocol, g.wire(protocol, g.reply()).Frames)
 			for _, end := range ends[:len(ends)-1] {
 				got := offlineRelay(api, protocol, true, bytes.NewReader(stream[:end+seed%2*5]))
 				if got.Code == http.StatusBadGateway {

@@ -11,23 +11,23 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// propertyMeaning rewrites a Messages request so that two ways to say one thing become equal.
-func propertyMeaning(body string) string {
-	blocks := func(object genObject, name string) {
+// meaningOf rewrites a Messages request so that two ways to say one thing become equal.
+func meaningOf(body string) string {
+	blocks := func(object jsonObject, name string) {
 		if text, ok := object[name].(string); ok {
-			object[name] = []any{genObject{"type": "text", "text": text}}
+			object[name] = []any{jsonObject{"type": "text", "text": text}}
 		}
 	}
-	request := gistValue(body).(genObject)
+	request := gistValue(body).(jsonObject)
 	delete(request, "model")
 	delete(request, "anthropic_version")
 	blocks(request, "system")
-	var turns []genObject
+	var turns []jsonObject
 	for _, item := range request["messages"].([]any) {
-		turn := item.(genObject)
+		turn := item.(jsonObject)
 		blocks(turn, "content")
 		for _, block := range turn["content"].([]any) {
-			blocks(block.(genObject), "content")
+			blocks(block.(jsonObject), "content")
 		}
 		if last := len(turns) - 1; last >= 0 && turns[last]["role"] == turn["role"] {
 			turns[last]["content"] = append(turns[last]["content"].([]any), turn["content"].([]any)...)
@@ -36,16 +36,16 @@ func propertyMeaning(body string) string {
 		}
 	}
 	request["messages"] = turns
-	return genJSON(request)
+	return toJSON(request)
 }
 
-// propertyReader hands over at most size() bytes at a time.
-type propertyReader struct {
+// choppyReader hands over at most size() bytes at a time.
+type choppyReader struct {
 	io.Reader
 	size func() int
 }
 
-func (r propertyReader) Read(p []byte) (int, error) { return r.Reader.Read(p[:min(len(p), r.size())]) }
+func (r choppyReader) Read(p []byte) (int, error) { return r.Reader.Read(p[:min(len(p), r.size())]) }
 
 var _ = Describe("Any request", func() {
 	render := func(seed int, protocol, path, body string) string {
@@ -59,15 +59,15 @@ var _ = Describe("Any request", func() {
 
 	It("keeps its meaning from Messages to Converse and back to InvokeModel", func() {
 		for seed := range 400 {
-			original := genJSON(newGenerator(seed).request(offlineClaude))
+			original := toJSON(newGenerator(seed).request(offlineClaude))
 			back := render(seed, "InvokeModel", conversePath, render(seed, "Converse", messagesPath, original))
-			Expect(gistValue(propertyMeaning(back))).To(BeComparableTo(gistValue(propertyMeaning(original))), "seed %d", seed)
+			Expect(gistValue(meaningOf(back))).To(BeComparableTo(gistValue(meaningOf(original))), "seed %d", seed)
 		}
 	})
 
 	It("gives equal bytes each time, and keeps them within its own dialect", func() {
 		for seed := range 200 {
-			original := genJSON(newGenerator(seed).request(offlineClaude))
+			original := toJSON(newGenerator(seed).request(offlineClaude))
 			converse := render(seed, "Converse", messagesPath, original)
 			Expect(render(seed, "Converse", messagesPath, original)).To(Equal(converse), "seed %d", seed)
 			Expect(render(seed, "Converse", conversePath, converse)).To(Equal(converse), "seed %d", seed)
@@ -88,9 +88,9 @@ var _ = DescribeTableSubtree("Any reply", func(api, protocol string, read func([
 			Expect(whole).To(HaveHTTPStatus(http.StatusOK), "seed %d", seed)
 			Expect(read(whole.Body.Bytes(), false)).To(BeComparableTo(reply), "seed %d, unary", seed)
 
-			stream, _ := genStream(protocol, wire.Frames)
+			stream, _ := wireStream(protocol, wire.Frames)
 			for _, most := range []int{1, 200, 1 << 20} {
-				got := offlineRelay(api, protocol, true, propertyReader{bytes.NewReader(stream), func() int { return 1 + g.IntN(most) }})
+				got := offlineRelay(api, protocol, true, choppyReader{bytes.NewReader(stream), func() int { return 1 + g.IntN(most) }})
 				Expect(got).To(HaveHTTPStatus(http.StatusOK), "seed %d", seed)
 				Expect(gistFrames(got.Body.Bytes())).NotTo(ContainElement(HaveField("Name", "error")), "seed %d", seed)
 				Expect(read(got.Body.Bytes(), true)).To(BeComparableTo(reply), "seed %d, reads of up to %d bytes", seed, most)
@@ -99,14 +99,14 @@ var _ = DescribeTableSubtree("Any reply", func(api, protocol string, read func([
 	})
 
 	It("ends in an error, with no unfinished block closed, when cut at any byte", func() {
-		count := func(frames []genFrame, names ...string) int {
-			return len(slices.DeleteFunc(slices.Clone(frames), func(frame genFrame) bool { return !slices.Contains(names, frame.Name) }))
+		count := func(frames []wireFrame, names ...string) int {
+			return len(slices.DeleteFunc(slices.Clone(frames), func(frame wireFrame) bool { return !slices.Contains(names, frame.Name) }))
 		}
 		stops := []string{"content_block_stop", "contentBlockStop"}
 		for seed := range 30 {
 			g := newGenerator(seed)
 			wire := g.wire(protocol, g.reply())
-			stream, ends := genStream(protocol, wire.Frames)
+			stream, ends := wireStream(protocol, wire.Frames)
 			for cut := range stream {
 				arrived, _ := slices.BinarySearch(ends, cut+1)
 				// The first reply is cut at every byte; the others between frames, and on either side of that.
@@ -140,7 +140,7 @@ var _ = DescribeTable("Any reply that is translated fails if a block's end or th
 			frames := g.wire(protocol, reply).Frames
 			for i, frame := range frames {
 				if slices.Contains(needed, frame.Name) {
-					stream, _ := genStream(protocol, slices.Delete(slices.Clone(frames), i, i+1))
+					stream, _ := wireStream(protocol, slices.Delete(slices.Clone(frames), i, i+1))
 					got := gistFrames(offlineRelay(api, protocol, true, bytes.NewReader(stream)).Body.Bytes())
 					Expect(got[len(got)-1].Name).To(Equal("error"), "seed %d, without event %d", seed, i)
 					Expect(got).NotTo(ContainElement(HaveField("Name", BeElementOf("message_stop", "messageStop"))), "seed %d, without event %d", seed, i)
@@ -161,7 +161,7 @@ var _ = It("Any reply keeps a guardrail's intervention, whichever event of Invok
 			action := map[bool]string{true: "INTERVENED", false: "NONE"}[i == at]
 			judged[i].Data = `{"amazon-bedrock-guardrailAction":"` + action + `",` + frame.Data[1:]
 		}
-		stream, _ := genStream("InvokeModel", judged)
+		stream, _ := wireStream("InvokeModel", judged)
 		got := offlineRelay("converse", "InvokeModel", true, bytes.NewReader(stream))
 		Expect(gistOfConverse(got.Body.Bytes(), true).Stop).To(Equal("guardrail_intervened"), "event %d", at)
 	}

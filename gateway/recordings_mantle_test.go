@@ -16,7 +16,7 @@ var _ = DescribeTable("A recorded Mantle exchange passes unchanged to a Response
 		Skip("OUTCROP_RECORDINGS is not set")
 	}
 	var exchanges []recordedExchange
-	Expect(json.Unmarshal(offlineMust(os.ReadFile(filepath.Join(folder, file))), &exchanges)).To(Succeed())
+	Expect(json.Unmarshal(must(os.ReadFile(filepath.Join(folder, file))), &exchanges)).To(Succeed())
 	e := exchanges[number]
 	path, model, stream := e.Path, gjson.Get(e.Request, "model").Str, gjson.Get(e.Request, "stream").Bool()
 	e.Path = "/mantle" + path

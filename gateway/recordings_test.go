@@ -36,7 +36,7 @@ func (e recordedExchange) replay() (*Stack, <-chan string) {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			defer GinkgoRecover()
 			Expect(r.URL.Path).To(Equal(e.Path))
-			bodies <- string(offlineMust(io.ReadAll(r.Body)))
+			bodies <- string(must(io.ReadAll(r.Body)))
 			for name, value := range e.Headers {
 				w.Header().Set(name, value)
 			}
@@ -50,12 +50,12 @@ var _ = Describe("Recorded Converse exchanges", func() {
 	folder := os.Getenv("OUTCROP_RECORDINGS")
 	var files []string
 	if folder != "" {
-		files = offlineMust(filepath.Glob(filepath.Join(folder, "*.json")))
+		files = must(filepath.Glob(filepath.Join(folder, "*.json")))
 	}
 	found := 0
 	for _, file := range files {
 		var exchanges []recordedExchange
-		if err := json.Unmarshal(offlineMust(os.ReadFile(file)), &exchanges); err != nil {
+		if err := json.Unmarshal(must(os.ReadFile(file)), &exchanges); err != nil {
 			panic(err)
 		}
 		for i, exchange := range exchanges {
@@ -107,16 +107,16 @@ func (e recordedExchange) specs() {
 		It("asks the same of InvokeModel", func() {
 			rendering, err := offlineRender("InvokeModel", e.Path, e.Request)
 			Expect(err).NotTo(HaveOccurred())
-			recordedExpectSame(gjson.Parse(e.Request), gjson.ParseBytes(rendering.Body))
+			expectSameMeaning(gjson.Parse(e.Request), gjson.ParseBytes(rendering.Body))
 		})
 	}
 }
 
-// recordedExpectSame compares a Converse request with an InvokeModel body.
-func recordedExpectSame(converse, invoke gjson.Result) {
+// expectSameMeaning compares a Converse request with an InvokeModel body.
+func expectSameMeaning(converse, invoke gjson.Result) {
 	same := func(converse, invoke gjson.Result, pairs ...string) {
 		for i := 0; i < len(pairs); i += 2 {
-			Expect(genJSON(invoke.Get(pairs[i+1]).Value())).To(Equal(genJSON(converse.Get(pairs[i]).Value())), pairs[i])
+			Expect(toJSON(invoke.Get(pairs[i+1]).Value())).To(Equal(toJSON(converse.Get(pairs[i]).Value())), pairs[i])
 		}
 	}
 	Expect(invoke.Get("@keys").Value()).To(HaveEach(BeElementOf("anthropic_version", "max_tokens", "messages", "system", "tools", "thinking", "output_config")))

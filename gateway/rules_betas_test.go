@@ -9,17 +9,17 @@ import (
 	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
 )
 
-const rulesCompact = `,"context_management":{"edits":[{"type":"compact_20260112"}]}`
+const withCompaction = `,"context_management":{"edits":[{"type":"compact_20260112"}]}`
 
 var _ = Describe("Model rules for betas", func() {
 	DescribeTable("send", func(model, header, extra, betas string, pairs ...string) {
-		stack := rulesStart(viaInvoke, "")
+		stack := startUSVia(viaInvoke, "")
 		var lines []string
 		for line := range strings.SplitSeq(header, "\n") {
 			lines = append(lines, "Anthropic-Beta: "+line)
 		}
 		reply := stack.Post(messagesPath, ask("claude-"+model, "hi", extra), lines...)
-		rulesExpect(stack, reply, pairs[0], append(pairs[1:], "anthropic_beta", betas)...)
+		expectAdapted(stack, reply, pairs[0], append(pairs[1:], "anthropic_beta", betas)...)
 	},
 		Entry("the accepted ones, and drop the refused", "opus-4-7", "context-management-2025-06-27, prompt-caching-scope-2026-01-05", "",
 			`["context-management-2025-06-27"]`, "dropped=beta:prompt-caching-scope-2026-01-05"),
@@ -30,7 +30,7 @@ var _ = Describe("Model rules for betas", func() {
 		Entry("a name that this model takes", "opus-5-6", "per-turn-control-2026-07-01", "", `["per-turn-control-2026-07-01"]`, ""),
 		Entry("the name that another model takes", "opus-5-5", "per-turn-control-2026-07-01", "", `["mid-conversation-output-config-2026-07-01"]`, "reshaped=beta:per-turn-control-2026-07-01"),
 		Entry("neither name to a model without the feature", "opus-4-7", "per-turn-control-2026-07-01", "", "", "dropped=beta:per-turn-control-2026-07-01"),
-		Entry("the beta that a field needs", "opus-4-7", "", rulesCompact, `["compact-2026-01-12"]`, "added=beta:compact-2026-01-12", "context_management.edits.0.type", `"compact_20260112"`),
+		Entry("the beta that a field needs", "opus-4-7", "", withCompaction, `["compact-2026-01-12"]`, "added=beta:compact-2026-01-12", "context_management.edits.0.type", `"compact_20260112"`),
 		Entry("the beta that a tool type needs", "opus-4-7", "", `,"tools":[{"type":"computer_20251124","name":"computer","display_width_px":1,"display_height_px":1}]`,
 			`["computer-use-2025-11-24"]`, "added=beta:computer-use-2025-11-24"),
 		Entry("the beta that a value needs", "opus-5-6", "", `,"thinking":{"type":"adaptive","display":"titles"}`,
@@ -39,8 +39,8 @@ var _ = Describe("Model rules for betas", func() {
 	)
 
 	It("forward an unknown one, for Bedrock to judge", func() {
-		stack := rulesStart(viaInvoke, "")
-		stack.Apply("", rulesVia(viaInvoke, ""), Object("ThinkingPolicy", "p", "learn: false"))
+		stack := startUSVia(viaInvoke, "")
+		stack.Apply("", usRouteVia(viaInvoke, ""), Object("ThinkingPolicy", "p", "learn: false"))
 		reply := stack.Post(messagesPath, ask("claude-opus-4-7", "hi", ""), "Anthropic-Beta: next-2027-01-01")
 		Expect(sent(stack, "anthropic_beta")).To(Equal(`["next-2027-01-01"]`))
 		Expect(reply.Get("error.message")).To(Equal("invalid beta flag"))
@@ -48,16 +48,16 @@ var _ = Describe("Model rules for betas", func() {
 
 	It("prefer a target that can compact to one that cannot", func() {
 		stack := Start(Setup{Objects: []string{Route("r", `models: [coder], targets: [{model: "us.anthropic.claude-haiku-4-5-20251001-v1:0"}, {model: `+sonnet46+`, priority: 1}]`)}})
-		rulesExpect(stack, stack.Post(messagesPath, ask("coder", "hi", rulesCompact)), "added=beta:compact-2026-01-12")
+		expectAdapted(stack, stack.Post(messagesPath, ask("coder", "hi", withCompaction)), "added=beta:compact-2026-01-12")
 		Expect(stack.Sent().Path).To(ContainSubstring(sonnet46))
 	})
 })
 
 var _ = Describe("Model rules for API versions", func() {
 	DescribeTable("send one that the model takes", func(model, stated, want, changes string) {
-		stack := rulesStart(viaInvoke, "")
+		stack := startUSVia(viaInvoke, "")
 		body := strings.Replace(askInvoke("hi", ""), "bedrock-2023-05-31", stated, 1)
-		rulesExpect(stack, stack.Post(bedrockPath(model, "invoke"), body), changes, "anthropic_version", `"`+want+`"`)
+		expectAdapted(stack, stack.Post(bedrockPath(model, "invoke"), body), changes, "anthropic_version", `"`+want+`"`)
 		reply := stack.Post(messagesPath, ask(model, "hi", `,"temperature":1`), "Anthropic-Version: "+stated)
 		Expect(reply.Status).To(Equal(200), reply.Body)
 		Expect(sent(stack, "anthropic_version")).To(Equal(`"bedrock-2023-05-31"`))
@@ -69,35 +69,35 @@ var _ = Describe("Model rules for API versions", func() {
 	)
 
 	It("put none into a Converse body", func() {
-		stack := rulesStart(viaConverse, "")
-		rulesExpect(stack, stack.Post(bedrockPath(sonnet46, "converse"), askConverse("hi", ""), "Anthropic-Version: 2026-10-21"), "", "additionalModelRequestFields", "")
+		stack := startUSVia(viaConverse, "")
+		expectAdapted(stack, stack.Post(bedrockPath(sonnet46, "converse"), askConverse("hi", ""), "Anthropic-Version: 2026-10-21"), "", "additionalModelRequestFields", "")
 	})
 })
 
 var _ = Describe("Model rules on a strict route", func() {
 	for _, protocol := range []string{viaInvoke, viaConverse} {
 		DescribeTable("refuse a loss by name, and send nothing, over "+protocol, func(model, extra, named string) {
-			stack := rulesStart(protocol, ", strict: true")
+			stack := startUSVia(protocol, ", strict: true")
 			reply := stack.Post(messagesPath, ask("claude-"+model, "hi", extra))
 			Expect(reply.Status).To(Equal(400))
 			Expect(reply.Get("error.message")).To(And(ContainSubstring("is strict"), HaveSuffix(named)))
 			Expect(stack.Simulator.Requests()).To(BeEmpty())
 		},
 			Entry(nil, "opus-4-7", `,"temperature":0.3,"top_k":1`, "dropped=temperature, dropped=top_k"),
-			Entry(nil, "opus-5-6", rulesDisabled, "dropped=thinking"),
-			Entry(nil, "sonnet-4-6", rulesEffort("xhigh"), "effort=high"),
-			Entry(nil, "opus-4-7", rulesTool(`,"strict":true`), "dropped=tools[].strict"),
+			Entry(nil, "opus-5-6", disabledThinking, "dropped=thinking"),
+			Entry(nil, "sonnet-4-6", withEffort("xhigh"), "effort=high"),
+			Entry(nil, "opus-4-7", withClock(`,"strict":true`), "dropped=tools[].strict"),
 			Entry(nil, "opus-4-7", `,"anthropic_beta":["oauth-2025-04-20"]`, "dropped=beta:oauth-2025-04-20"),
 		)
 
 		DescribeTable("still make a change that loses nothing, over "+protocol, func(model, extra string) {
-			reply := rulesStart(protocol, ", strict: true").Post(messagesPath, ask("claude-"+model, "hi", extra))
+			reply := startUSVia(protocol, ", strict: true").Post(messagesPath, ask("claude-"+model, "hi", extra))
 			Expect(reply.Status).To(Equal(200), reply.Body)
 			Expect(reply.Changes()).NotTo(BeEmpty())
 		},
 			Entry(nil, "opus-4-7", legacyThinking),
-			Entry(nil, "haiku-4-5", rulesAdaptive+rulesEffort("low")),
-			Entry(nil, "opus-4-7", rulesTool(`,"strict":false`)+`,"speed":null`),
+			Entry(nil, "haiku-4-5", adaptiveThinking+withEffort("low")),
+			Entry(nil, "opus-4-7", withClock(`,"strict":false`)+`,"speed":null`),
 		)
 	}
 })
@@ -105,7 +105,7 @@ var _ = Describe("Model rules on a strict route", func() {
 var _ = Describe("Model rules leave in Bedrock's words, after one call,", func() {
 	eachUpstream(func(protocol string, stream bool) {
 		DescribeTable("the 400 for", func(turns, extra, words string) {
-			stack := rulesStart(protocol, "")
+			stack := startUSVia(protocol, "")
 			if stream {
 				extra += streamed
 			}
@@ -115,10 +115,10 @@ var _ = Describe("Model rules leave in Bedrock's words, after one call,", func()
 			Expect(reply.Get("error.message")).To(HaveSuffix(words))
 			Expect(stack.Simulator.Requests()).To(HaveLen(1))
 		},
-			Entry("a foreign signature", rulesHi+`,{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":"c2ln"},{"type":"text","text":"yes"}]},`+rulesHi, "",
+			Entry("a foreign signature", hiTurn+`,{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":"c2ln"},{"type":"text","text":"yes"}]},`+hiTurn, "",
 				"messages.1.content.0: Invalid `signature` in `thinking` block"),
-			Entry("a prefill", rulesHi+`,{"role":"assistant","content":"Well"}`, "", "This model does not support assistant message prefill. The conversation must end with a user message."),
-			Entry("a forced tool", rulesHi, rulesTool("")+`,"tool_choice":{"type":"any"}`, `tool_choice: type "tool" and "any" are not supported for this model.`),
+			Entry("a prefill", hiTurn+`,{"role":"assistant","content":"Well"}`, "", "This model does not support assistant message prefill. The conversation must end with a user message."),
+			Entry("a forced tool", hiTurn, withClock("")+`,"tool_choice":{"type":"any"}`, `tool_choice: type "tool" and "any" are not supported for this model.`),
 			Entry("an overflow, behind Anthropic's words for it", `{"role":"user","content":"SIM_fault_overflow_END"}`, "", "prompt is too long: Input is too long for requested model."),
 		)
 	})

@@ -13,8 +13,8 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
-// rulesClaudes are the Claude models of Runtime, or for Messages those of Mantle.
-func rulesClaudes(protocol string) []string {
+// claudesOn are the Claude models of Runtime, or for Messages those of Mantle.
+func claudesOn(protocol string) []string {
 	return slices.DeleteFunc(catalog.Builtin().Names(), func(name string) bool {
 		model := catalog.Builtin().Lookup(catalog.ParseID(name))
 		protocols := model.Protocols
@@ -25,12 +25,12 @@ func rulesClaudes(protocol string) []string {
 	})
 }
 
-// rulesAwkwardFields fit in a Messages body, and in Converse's additional fields.
-var rulesAwkwardFields = []string{
-	legacyThinking + rulesEffort("xhigh") + `,"top_k":5`,
-	`,"thinking":{"type":"adaptive","display":"updates","block_binding":{"prefix_mismatch_behavior":"drop_block"}}` + rulesEffort("max"),
-	`,"thinking":{"type":"adaptive","display":"titles"}` + rulesEffort("minimal"),
-	rulesDisabled + rulesEffort("max"),
+// awkwardFields fit in a Messages body, and in Converse's additional fields.
+var awkwardFields = []string{
+	legacyThinking + withEffort("xhigh") + `,"top_k":5`,
+	`,"thinking":{"type":"adaptive","display":"updates","block_binding":{"prefix_mismatch_behavior":"drop_block"}}` + withEffort("max"),
+	`,"thinking":{"type":"adaptive","display":"titles"}` + withEffort("minimal"),
+	disabledThinking + withEffort("max"),
 	`,"thinking":{"type":"between_tools"},"speed":"fast","service_tier":"auto","output_config":{"task_budget":{"total":9}}`,
 	`,"anthropic_beta":["claude-code-20250219","oauth-2025-04-20","interleaved-thinking-2025-05-14",` +
 		`"context-management-2025-06-27","per-turn-control-2026-07-01","mid-conversation-tool-changes-2026-07-01","thinking-token-count-2026-05-13",` +
@@ -38,40 +38,40 @@ var rulesAwkwardFields = []string{
 }
 
 const (
-	rulesUnsignedLoop = rulesHi + `,{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":""},{"type":"tool_use","id":"t1","name":"clock","input":{}}]},` +
+	unsignedLoop = hiTurn + `,{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":""},{"type":"tool_use","id":"t1","name":"clock","input":{}}]},` +
 		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"t1","content":[{"type":"text","text":"noon","cache_control":{"type":"ephemeral","scope":"global"}}]}]}`
-	rulesConverseLoop = `{"messages":[{"role":"user","content":[{"text":"hi"}]},{"role":"assistant","content":[{"reasoningContent":{"reasoningText":{"text":"hm"}}},` +
+	converseLoop = `{"messages":[{"role":"user","content":[{"text":"hi"}]},{"role":"assistant","content":[{"reasoningContent":{"reasoningText":{"text":"hm"}}},` +
 		`{"toolUse":{"toolUseId":"t1","name":"clock","input":{}}}]},{"role":"user","content":[{"toolResult":{"toolUseId":"t1","content":[{"text":"noon"}]}}]}],` +
 		`"toolConfig":{"tools":[{"toolSpec":{"name":"clock","strict":true,"inputSchema":{"json":{"type":"object"}}}}]},` +
 		`"outputConfig":{"effort":"xhigh"},"additionalModelRequestFields":{"reasoning_config":{"type":"enabled","budget_tokens":1024}}}`
 )
 
-// rulesAwkward gives the members of Messages bodies, less the model, and whole Converse bodies.
-func rulesAwkward() (messages, converse []string) {
+// awkwardRequests gives the members of Messages bodies, less the model, and whole Converse bodies.
+func awkwardRequests() (messages, converse []string) {
 	add := func(tokens int, turns, extra string) {
 		messages = append(messages, fmt.Sprintf(`"max_tokens":%d,"messages":[%s]%s`, tokens, turns, extra))
 	}
-	for _, fields := range rulesAwkwardFields {
-		add(200000, rulesHi, `,"temperature":0.3,"top_p":0.8`+fields)
+	for _, fields := range awkwardFields {
+		add(200000, hiTurn, `,"temperature":0.3,"top_p":0.8`+fields)
 		converse = append(converse, askConverse("hi", `,"inferenceConfig":{"maxTokens":200000,"temperature":0.3,"topP":0.8},"additionalModelRequestFields":{`+fields[1:]+`}`))
 	}
-	add(9000, rulesHi, `,"cache_control":{"type":"ephemeral","scope":"global"}`)
-	add(300, rulesHi, rulesAdaptive+`,"context_management":{"edits":[{"type":"clear_thinking_20251015","keep":"all"}]}`)
-	add(9000, rulesUnsignedLoop, legacyThinking+rulesTool(`,"strict":true,"eager_input_streaming":true,"defer_loading":false`))
-	add(9000, rulesHi+`,{"role":"system","content":"Be brief.","output_config":{"effort":"max"},"clear_at":"next_user_message"}`, rulesDisabled)
-	add(9000, rulesHi+`,{"role":"system","content":[{"type":"tool_addition"}],"output_config":{"effort":"low"}},{"role":"system","content":[{"type":"tool_removal"}]}`, rulesAdaptive)
-	add(9000, `{"role":"system","content":[],"output_config":{"effort":"xhigh"}},`+rulesHi, "")
-	return messages, append(converse, rulesConverseLoop)
+	add(9000, hiTurn, `,"cache_control":{"type":"ephemeral","scope":"global"}`)
+	add(300, hiTurn, adaptiveThinking+`,"context_management":{"edits":[{"type":"clear_thinking_20251015","keep":"all"}]}`)
+	add(9000, unsignedLoop, legacyThinking+withClock(`,"strict":true,"eager_input_streaming":true,"defer_loading":false`))
+	add(9000, hiTurn+`,{"role":"system","content":"Be brief.","output_config":{"effort":"max"},"clear_at":"next_user_message"}`, disabledThinking)
+	add(9000, hiTurn+`,{"role":"system","content":[{"type":"tool_addition"}],"output_config":{"effort":"low"}},{"role":"system","content":[{"type":"tool_removal"}]}`, adaptiveThinking)
+	add(9000, `{"role":"system","content":[],"output_config":{"effort":"xhigh"}},`+hiTurn, "")
+	return messages, append(converse, converseLoop)
 }
 
 var _ = Describe("Model rules", func() {
 	for _, protocol := range []string{viaInvoke, viaConverse, "Messages"} {
 		It("get awkward requests from every kind of caller past every Claude model over "+protocol, func() {
-			stack := rulesStart(protocol, "")
+			stack := startUSVia(protocol, "")
 			if protocol == "Messages" {
 				stack.Apply("", routeTo(onMantle, ""))
 			}
-			messages, converse := rulesAwkward()
+			messages, converse := awkwardRequests()
 			var refused []string
 			post := func(path, body string, calls *int) {
 				*calls++
@@ -79,8 +79,8 @@ var _ = Describe("Model rules", func() {
 					refused = append(refused, fmt.Sprintf("%s in %s: %s", reply.Body, path, body))
 				}
 			}
-			Expect(len(rulesClaudes(protocol))).To(BeNumerically(">", 10))
-			for _, model := range rulesClaudes(protocol) {
+			Expect(len(claudesOn(protocol))).To(BeNumerically(">", 10))
+			for _, model := range claudesOn(protocol) {
 				stack.Simulator.Reset()
 				calls := 0
 				for _, members := range messages {
@@ -98,10 +98,10 @@ var _ = Describe("Model rules", func() {
 
 	for _, protocol := range []string{viaInvoke, viaConverse} {
 		DescribeTable("keep system-role messages in position, and so their signatures, over "+protocol, func(model string, native bool) {
-			stack := rulesStart(protocol, "")
+			stack := startUSVia(protocol, "")
 			var turns, before []string
 			for turn := range 3 {
-				turns = append(turns, rulesHi, fmt.Sprintf(`{"role":"system","content":"Note %d"}`, turn))
+				turns = append(turns, hiTurn, fmt.Sprintf(`{"role":"system","content":"Note %d"}`, turn))
 				reply := stack.Post(messagesPath, askTurns(model, strings.Join(turns, ","),
 					`,"system":"A","thinking":{"type":"adaptive","block_binding":{"prefix_mismatch_behavior":"error"}}`))
 				Expect(reply.Status).To(Equal(200), reply.Body)

@@ -8,8 +8,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
 )
 
 var _ = Describe("With time passing", func() {
@@ -92,7 +90,7 @@ var _ = Describe("With time passing", func() {
 
 	DescribeTable("firstContentTimeout spares a stream that nothing could replace", func(targets, extra string) {
 		InFakeTime(suiteT, regionsWhere(pausing(1, time.Minute)).setup(targets, ", firstContentTimeout: 5s"+extra), func(stack *TimedStack) {
-			expectWhole("messages", stack.Post(context.Background(), messagesPath, ask(sonnet46, "hi", streamed+rulesCompact)).Reply)
+			expectWhole("messages", stack.Post(context.Background(), messagesPath, ask(sonnet46, "hi", streamed+withCompaction)).Reply)
 		})
 	},
 		Entry("on the last target", "{}", ""), Entry("on the last attempt", eastThenWest, ", maxAttempts: 1"),
@@ -155,7 +153,7 @@ var _ = Describe("With time passing", func() {
 		DescribeTable("never blocks a last target", func(targets string) {
 			all = regionsWhere(throttling, throttling, throttling)
 			InFakeTime(suiteT, all.setup(targets, ""), func(stack *TimedStack) {
-				body := ask(sonnet46, "hi", rulesCompact)
+				body := ask(sonnet46, "hi", withCompaction)
 				Expect(asked(stack, 8, messagesPath, body)).To(ContainElement(east))
 				all.set(east, nil)
 				Expect(stack.Post(context.Background(), messagesPath, body).Status).To(Equal(200))

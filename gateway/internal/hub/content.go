@@ -40,3 +40,9 @@ func (r *Request) MapBlocks(edit func(block j.Value) j.Value) {
 		return message.Set("content", after)
 	}))
 }
+
+// Thinking makes a thinking block. What is absent comes out empty.
+func Thinking(text, signature j.Value) j.Value {
+	empty := j.String("")
+	return j.Typed("thinking", j.Field("thinking", text.Or(empty)), j.Field("signature", signature.Or(empty)))
+}

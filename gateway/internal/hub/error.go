@@ -32,7 +32,7 @@ type Error struct {
 	Exception string
 	// Code and Param are those of an error in OpenAI's shape.
 	Code, Param string
-	// RetryAfter is Bedrock's header, if it sent one.
+	// RetryAfter is a number of seconds to wait, if one was stated.
 	RetryAfter string
 	// Final tells clients not to retry.
 	Final bool
@@ -50,20 +50,6 @@ func Errorf(status int, format string, args ...any) *Error {
 // Invalid is a 400.
 func Invalid(format string, args ...any) *Error {
 	return Errorf(http.StatusBadRequest, format, args...)
-}
-
-// Uncarried is the 400 for a field or block that the upstream's protocol has no place for.
-func (r *Request) Uncarried(name string) *Error {
-	return Invalid("%.200s: cannot be sent to %s by %s", name, r.To.ModelName(), r.To.Protocol)
-}
-
-// OmitHosted discloses that a tool which Bedrock does not run is left out. If the caller forced it, that is a 400.
-func (r *Request) OmitHosted(tool string, forced bool) error {
-	if forced {
-		return Invalid("tool_choice: the hosted tool %.80q is not available on Bedrock", tool)
-	}
-	r.Changes.Lose(RuleDropped, "tool:"+tool, "Bedrock, which does not run it")
-	return nil
 }
 
 // AsError finds the Error in err. Anything else is a fault of the gateway's, whose text stays in the log.
@@ -102,53 +88,4 @@ func (e *Error) Class() string {
 		return string(Internal)
 	}
 	return string(e.Type)
-}
-
-// Statuses that net/http has no name for: nginx's for a caller that hung up, and Anthropic's for overload.
-const (
-	StatusCallerGone = 499
-	StatusOverloaded = 529
-)
-
-// statuses pairs each type with its statuses, the usual one first.
-var statuses = []struct {
-	Type   ErrorType
-	Status int
-}{
-	{InvalidRequest, http.StatusBadRequest},
-	{Authentication, http.StatusUnauthorized},
-	{Permission, http.StatusForbidden},
-	{NotFound, http.StatusNotFound},
-	{TooLarge, http.StatusRequestEntityTooLarge},
-	{RateLimit, http.StatusTooManyRequests},
-	{Timeout, http.StatusGatewayTimeout},
-	{Timeout, http.StatusRequestTimeout},
-	{Overloaded, http.StatusServiceUnavailable},
-	{Overloaded, StatusOverloaded},
-	{Internal, http.StatusInternalServerError},
-	{Internal, http.StatusFailedDependency},
-	{NotSupported, http.StatusNotImplemented},
-}
-
-// TypeOf is the error type that goes with a status.
-func TypeOf(status int) ErrorType {
-	for _, pair := range statuses {
-		if pair.Status == status {
-			return pair.Type
-		}
-	}
-	if status/100 == 4 {
-		return InvalidRequest
-	}
-	return Internal
-}
-
-// StatusOf is the usual status of an error type, for failures that arrive inside a stream.
-func StatusOf(errorType ErrorType) int {
-	for _, pair := range statuses {
-		if pair.Type == errorType {
-			return pair.Status
-		}
-	}
-	return http.StatusInternalServerError
 }

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"crypto/rand"
-	"net/http"
 
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -14,13 +13,17 @@ func Reply(model, content j.Value) j.Value {
 		j.Field("stop_reason", j.Null), j.Field("stop_sequence", j.Null), j.Field("usage", Usage{}.Value()))
 }
 
-// Thinking makes a thinking block. What is absent comes out empty.
-func Thinking(text, signature j.Value) j.Value {
-	empty := j.String("")
-	return j.Typed("thinking", j.Field("thinking", text.Or(empty)), j.Field("signature", signature.Or(empty)))
-}
+// Fields that a message may have besides Anthropic's.
+const (
+	// FieldGuardrailAction is "INTERVENED" if a guardrail did, and FieldTrace holds its trace. Both are InvokeModel's.
+	FieldGuardrailAction = "amazon-bedrock-guardrailAction"
+	FieldTrace           = "amazon-bedrock-trace"
+)
 
-// BrokenStream reports frames that do not add up to a reply.
-func BrokenStream(problem string) error {
-	return Errorf(http.StatusBadGateway, "Bedrock's stream is broken: %s.", problem)
+// StopReason is a message's, or "refusal" if a guardrail intervened, which InvokeModel reports beside an ordinary one.
+func StopReason(message j.Value) string {
+	if message.Get(FieldGuardrailAction).Text() == "INTERVENED" {
+		return "refusal"
+	}
+	return message.Get("stop_reason").Text()
 }

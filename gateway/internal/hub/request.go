@@ -52,21 +52,3 @@ type Request struct {
 
 // Set replaces a top-level field of the body; an absent value removes it.
 func (r *Request) Set(name string, value rawjson.Value) { r.Body = r.Body.Set(name, value) }
-
-// Dialect is one way to write requests and replies, whatever envelope carries them.
-type Dialect interface {
-	// Decode fills a request from its call, for an upstream of another dialect. It refuses by name what the hub
-	// cannot hold. The writer answers that caller, and must not keep the call's body alive.
-	Decode(request *Request) (ReplyWriter, error)
-	// Encode writes a request that came in another dialect. It refuses by name what this one cannot carry.
-	// The reader takes the upstream's answer, and must not keep the request's body alive.
-	Encode(request *Request) (rawjson.Value, ReplyReader, error)
-	// Splice is for an upstream of the caller's own dialect. It fills the request with what rules need to see, calls
-	// adapt, and writes only what that changed into the caller's bytes.
-	Splice(request *Request, adapt func() error) (rawjson.Value, error)
-
-	// WatchFrame notes what a frame of a streamed reply says about the stream.
-	WatchFrame(frame Frame, progress *Progress)
-	// ReplyUsage reads the token counts of a whole reply.
-	ReplyUsage(reply string) Usage
-}

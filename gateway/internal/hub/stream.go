@@ -1,5 +1,7 @@
 package hub
 
+import "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+
 // Frame is one event of a streamed reply, outside its envelope.
 type Frame struct {
 	Name string
@@ -18,4 +20,31 @@ type Progress struct {
 	Usage Usage
 	// Err is set by a frame that reports a failure.
 	Err *Error
+}
+
+// EventKind is a step of a streamed reply.
+type EventKind int
+
+// A stream is Start; then for each block in turn BlockStart, any Deltas and BlockStop; then Finish.
+// A broken stream just ends, so a block that it left unfinished gets no BlockStop.
+const (
+	// Start holds a message with no content.
+	Start EventKind = iota + 1
+	// BlockStart holds a content block. Text, thinking and tool input are empty; other blocks are whole.
+	BlockStart
+	// Delta holds a delta, such as {"type":"text_delta","text":"…"}.
+	Delta
+	// BlockStop holds nothing.
+	BlockStop
+	// Finish holds what a whole message has besides id and content: stop_reason, stop_sequence, the full usage, and
+	// any further fields.
+	Finish
+)
+
+// Event is a step of a streamed reply, in the Messages shape.
+type Event struct {
+	Kind EventKind
+	// Index counts blocks from zero.
+	Index int
+	Value rawjson.Value
 }

@@ -6,53 +6,6 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// EventKind is a step of a streamed reply.
-type EventKind int
-
-// A stream is Start; then for each block in turn BlockStart, any Deltas and BlockStop; then Finish.
-// A broken stream just ends, so a block that it left unfinished gets no BlockStop.
-const (
-	// Start holds a message with no content.
-	Start EventKind = iota + 1
-	// BlockStart holds a content block. Text, thinking and tool input are empty; other blocks are whole.
-	BlockStart
-	// Delta holds a delta, such as {"type":"text_delta","text":"…"}.
-	Delta
-	// BlockStop holds nothing.
-	BlockStop
-	// Finish holds what a whole message has besides id and content: stop_reason, stop_sequence, the full usage, and
-	// any further fields.
-	Finish
-)
-
-// Event is a step of a streamed reply, in the Messages shape.
-type Event struct {
-	Kind EventKind
-	// Index counts blocks from zero.
-	Index int
-	Value rawjson.Value
-}
-
-// Fields that a message may have besides Anthropic's.
-const (
-	// FieldGuardrailAction is "INTERVENED" if a guardrail did, and FieldTrace holds its trace. Both are InvokeModel's.
-	FieldGuardrailAction = "amazon-bedrock-guardrailAction"
-	FieldTrace           = "amazon-bedrock-trace"
-)
-
-// ReplyReader gives an upstream's reply the Messages shape. One of its methods is used, for one reply.
-type ReplyReader interface {
-	ReadReply(body rawjson.Value) (message rawjson.Value, err error)
-	// ReadFrame gets every frame that reports no failure.
-	ReadFrame(frame Frame, emit func(Event) error) error
-}
-
-// ReplyWriter writes a reply for a caller. One of its methods is used, for one reply.
-type ReplyWriter interface {
-	WriteReply(message rawjson.Value) (body rawjson.Value, err error)
-	WriteEvent(event Event, emit func(Frame)) error
-}
-
 // ReplyFilter undoes in a reply what was done to its request.
 type ReplyFilter interface {
 	FilterReply(message rawjson.Value) rawjson.Value
@@ -119,28 +72,4 @@ func spellEmptyInput(write func(Event) error) func(Event) error {
 		}
 		return write(event)
 	}
-}
-
-// ParseUpstream parses a reply or a frame.
-func ParseUpstream(text string) (rawjson.Value, error) {
-	value, err := rawjson.ParseString(text)
-	if err != nil {
-		return value, Untranslatable("it is not valid JSON")
-	}
-	return value, nil
-}
-
-// Untranslatable reports a reply that the caller's dialect cannot be given.
-func Untranslatable(format string, args ...any) *Error {
-	failure := Errorf(http.StatusBadGateway, "Bedrock's reply cannot be translated: "+format+".", args...)
-	failure.Final = true
-	return failure
-}
-
-// StopReason is a message's, or "refusal" if a guardrail intervened, which InvokeModel reports beside an ordinary one.
-func StopReason(message rawjson.Value) string {
-	if message.Get(FieldGuardrailAction).Text() == "INTERVENED" {
-		return "refusal"
-	}
-	return message.Get("stop_reason").Text()
 }

@@ -25,7 +25,7 @@ func fitBetas(r *hub.Request) {
 			continue
 		case r.To.Protocol == v1alpha1.ProtocolConverse && isContextBeta(sent):
 			// Its fields are gone by now, or the request has been refused.
-			r.Changes.Add(hub.RuleDropped, "beta:"+name, protocolCause(r))
+			r.Changes.Add(hub.RuleDropped, "beta:"+name, r.ProtocolCause())
 			continue
 		case sent != name:
 			r.Changes.Add(hub.RuleReshaped, "beta:"+name, model.Source)

@@ -17,14 +17,14 @@ func downgradeContext(r *hub.Request) error {
 			return failure
 		}
 		r.Downgraded = true
-		r.Changes.Lose(hub.RuleDropped, feature, protocolCause(r))
+		r.Changes.Lose(hub.RuleDropped, feature, r.ProtocolCause())
 		return nil
 	}
 	for _, edit := range edits(r).Items() {
 		feature := "context_management." + edit.Type()
 		switch {
 		case strings.HasPrefix(edit.Type(), "clear_thinking") && (edit.Get("keep").Text() == "all" || edit.Get("keep").Type() == "all"):
-			r.Changes.Add(hub.RuleDropped, feature, protocolCause(r)) // it clears nothing
+			r.Changes.Add(hub.RuleDropped, feature, r.ProtocolCause()) // it clears nothing
 			continue
 		case strings.HasPrefix(edit.Type(), "compact"):
 			feature = "compaction:" + edit.Type()

@@ -17,7 +17,7 @@ func fitOtherFamily(r *hub.Request) {
 			if !signedByOpenAI(block) {
 				return block
 			}
-			r.Changes.Lose(hub.RuleDropped, "reasoning_history", protocolCause(r))
+			r.Changes.Lose(hub.RuleDropped, "reasoning_history", r.ProtocolCause())
 			return j.Value{}
 		})
 	}

@@ -58,5 +58,3 @@ func drop(r *hub.Request, names ...string) {
 }
 
 func routeCause(r *hub.Request) string { return "ModelRoute " + r.To.Route.Name }
-
-func protocolCause(r *hub.Request) string { return "the limits of " + string(r.To.Protocol) }

@@ -12,7 +12,7 @@ func fitSamplers(r *hub.Request) {
 	// OpenAI's scale goes up to 2.
 	if r.Translation != nil && sampling != "None" && r.Body.Get("temperature").Float() > 1 && (r.To.SpeaksMessages() || r.To.Protocol == v1alpha1.ProtocolConverse) {
 		r.Set("temperature", j.Int(1))
-		r.Changes.Lose(hub.RuleReshaped, "temperature", protocolCause(r))
+		r.Changes.Lose(hub.RuleReshaped, "temperature", r.ProtocolCause())
 	}
 	switch {
 	case sampling == "":

@@ -13,7 +13,7 @@ func fitSystemMessages(r *hub.Request) {
 	cause := r.To.Model.Source
 	switch {
 	case r.To.Protocol == v1alpha1.ProtocolConverse:
-		cause = protocolCause(r)
+		cause = r.ProtocolCause()
 	case r.To.Model.SystemMessages != v1alpha1.Refused:
 		return
 	}

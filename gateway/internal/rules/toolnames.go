@@ -15,7 +15,7 @@ const maxToolName = 64
 // aliasTools replaces tool names and call ids that some protocol would refuse. An alias depends on its original alone,
 // so it is the same on every turn, pod and protocol.
 func aliasTools(r *hub.Request) {
-	originals, cause := toolNames{}, protocolCause(r)
+	originals, cause := toolNames{}, r.ProtocolCause()
 	rename := func(item j.Value) j.Value {
 		name := item.Get("name").Text()
 		if name == "" || isPlain(name) {

@@ -1,18 +1,21 @@
 package chat
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
+// decoder gives a Chat request the Messages shape.
+type decoder struct {
+	openai.Decoder
+	// custom holds the names of the custom tools.
+	custom map[string]bool
+}
+
 // Decode implements hub.Dialect.
 func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
-	d, body := decodeState{Walk: openai.NewWalk(r), custom: map[string]bool{}}, r.Call.Body
-	r.Body, r.Unmarked = j.Object(), true
+	d, body := decoder{Decoder: openai.NewDecoder(r), custom: map[string]bool{}}, r.Call.Body
 	d.screen(body)
 	d.parameters(body)
 	d.conversation(body)
@@ -21,11 +24,11 @@ func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
 	if d.Err != nil {
 		return nil, d.Err
 	}
-	return writeTo(r, d.custom), nil
+	return newWriter(r, d.custom), nil
 }
 
 // screen deals with the top-level fields that have no place in the hub.
-func (d *decodeState) screen(body j.Value) {
+func (d *decoder) screen(body j.Value) {
 	for name, value := range body.Fields() {
 		if !value.Present() {
 			continue
@@ -48,7 +51,7 @@ func (d *decodeState) screen(body j.Value) {
 }
 
 // isDefault reports whether a field asks for what would happen without it.
-func (d *decodeState) isDefault(body j.Value, name string) bool {
+func (d *decoder) isDefault(body j.Value, name string) bool {
 	switch name {
 	case "n":
 		return d.Optional(body, name, j.KindNumber).Float() == 1
@@ -68,25 +71,16 @@ func (d *decodeState) isDefault(body j.Value, name string) bool {
 	return false
 }
 
-func (d *decodeState) parameters(body j.Value) {
+func (d *decoder) parameters(body j.Value) {
 	d.Set("max_tokens", d.Optional(body, "max_completion_tokens", j.KindNumber).Or(d.Optional(body, "max_tokens", j.KindNumber)))
-	for _, name := range [...]string{"temperature", "top_p", "top_k"} {
-		d.Set(name, d.Optional(body, name, j.KindNumber))
-	}
+	d.SetSamplers(body)
 	d.Set("stop_sequences", d.stops(body.Get("stop")))
-	if effort := d.Optional(body, "reasoning_effort", j.KindString).OmitEmpty(); effort.Present() {
-		openai.SetEffort(d.Request, effort, true)
+	if effort := d.Optional(body, "reasoning_effort", j.KindString); effort.Present() {
+		d.SetEffort(effort, true)
 	}
-	user := d.Optional(body, "safety_identifier", j.KindString).OmitEmpty().Or(d.Optional(body, "user", j.KindString).OmitEmpty())
-	d.Set("metadata", j.Object(j.Field("user_id", user)).OmitEmpty())
+	d.SetUser(body)
 	d.Set("cache_control", d.marker(body))
-
-	switch tier := d.Optional(body, "service_tier", j.KindString).Text(); {
-	case slices.Contains([]string{"flex", "priority", "reserved"}, tier):
-		d.Options.Tier = strings.Clone(tier)
-	case tier != "" && tier != "auto" && tier != "default":
-		d.Lose("service_tier")
-	}
+	d.SetTier(body)
 
 	options := d.Optional(body, "stream_options", j.KindObject)
 	defer d.Leave(d.Enter("stream_options", -1))
@@ -94,7 +88,7 @@ func (d *decodeState) parameters(body j.Value) {
 	d.Optional(options, "include_usage", j.KindBool)
 }
 
-func (d *decodeState) stops(stop j.Value) j.Value {
+func (d *decoder) stops(stop j.Value) j.Value {
 	if stop.Kind() != j.KindArray {
 		stop = j.Array(stop.OmitNull())
 	}
@@ -106,11 +100,7 @@ func (d *decodeState) stops(stop j.Value) j.Value {
 	}).OmitEmpty()
 }
 
-// decodeJSONInstruction stands for JSON mode, which only OpenAI has. Changing it changes the prefix of conversations
-// under way.
-var decodeJSONInstruction = hub.Text(j.String("Answer with one valid JSON object and nothing else: no prose and no code fence."))
-
-func (d *decodeState) format(body j.Value) {
+func (d *decoder) format(body j.Value) {
 	format := d.Optional(body, "response_format", j.KindObject)
 	if !format.Present() {
 		return
@@ -120,17 +110,16 @@ func (d *decodeState) format(body j.Value) {
 	switch format.Type() {
 	case "text":
 	case "json_object":
-		d.Set("system", d.Body.Get("system").Append(decodeJSONInstruction))
-		d.Changes.Lose(hub.RuleReshaped, "response_format", d.Cause) // nothing holds the model to it
+		d.SetJSONMode("response_format")
 	case "json_schema":
 		described := d.Need(format, "json_schema", j.KindObject)
 		d.Enter("json_schema", -1)
 		d.Only(described, "name", "description", "schema", "strict")
 		schema := d.Need(described, "schema", j.KindObject)
-		if description := d.Optional(described, "description", j.KindString).OmitEmpty(); !schema.Get("description").Exists() {
+		if description := d.Optional(described, "description", j.KindString); !schema.Get("description").Exists() {
 			schema = schema.Set("description", description)
 		}
-		d.Set("output_config", d.Body.Get("output_config").Set("format", j.Typed("json_schema", j.Field("schema", schema))))
+		d.SetSchema(schema)
 	default:
 		d.Invalid("type", `must be "text", "json_object" or "json_schema"`)
 	}

@@ -5,23 +5,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// decodeIsHosted reports whether a tool, or a choice of one, is of a type that the provider would run.
-func decodeIsHosted(tool j.Value) bool {
+// isHosted reports whether a tool, or a choice of one, is of a type that the provider would run.
+func isHosted(tool j.Value) bool {
 	return !slices.Contains([]string{"", "function", "custom", "allowed_tools"}, tool.Type())
 }
 
-func (d *decodeState) tools(body j.Value) {
+func (d *decoder) tools(body j.Value) {
 	if body.Get("web_search_options").Present() {
 		d.Fail(d.OmitHosted("web_search", false))
 	}
 	var tools []j.Value
 	var hosted string
 	d.Each(body, "tools", func(tool j.Value) {
-		if decodeIsHosted(tool) {
+		if isHosted(tool) {
 			hosted = cmp.Or(hosted, tool.Type())
 			d.Fail(d.OmitHosted(tool.Type(), false))
 			return
@@ -29,22 +30,10 @@ func (d *decodeState) tools(body j.Value) {
 		tools = d.mark(append(tools, d.function(tool)), tool)
 	})
 	choice, tools := d.choice(body.Get("tool_choice"), tools)
-	parallel := d.Optional(body, "parallel_tool_calls", j.KindBool)
-	switch forced := choice.Type() == "any" || choice.Type() == "tool"; {
-	case len(tools) > 0:
-		if parallel.Present() && !parallel.True() && choice.Type() != "none" {
-			choice = choice.Or(j.Typed("auto")).Set("disable_parallel_tool_use", j.Bool(true))
-		}
-		d.Set("tools", j.Array(tools...))
-		d.Set("tool_choice", choice)
-	case forced && hosted != "":
-		d.Fail(d.OmitHosted(hosted, true))
-	case forced:
-		d.Invalid("tool_choice", "demands a call, but there is no tool to call")
-	}
+	d.SetTools(body, tools, choice, hosted)
 }
 
-func (d *decodeState) function(tool j.Value) j.Value {
+func (d *decoder) function(tool j.Value) j.Value {
 	kind := cmp.Or(tool.Type(), "function")
 	if tool.Type() != "function" && tool.Type() != "custom" {
 		d.RefuseType(tool)
@@ -62,15 +51,13 @@ func (d *decodeState) function(tool j.Value) j.Value {
 	return d.FunctionTool(inner).Set("name", name)
 }
 
-var decodeModes = map[string]string{"auto": "auto", "none": "none", "required": "any"}
-
 // choice reads tool_choice, and returns the tools that it leaves the model.
-func (d *decodeState) choice(choice j.Value, tools []j.Value) (j.Value, []j.Value) {
+func (d *decoder) choice(choice j.Value, tools []j.Value) (j.Value, []j.Value) {
 	defer d.Leave(d.Enter("tool_choice", -1))
 	switch {
 	case !choice.Present():
-	case decodeModes[choice.Text()] != "":
-		return j.Typed(decodeModes[choice.Text()]), tools
+	case openai.ChoiceMode(choice).Exists():
+		return openai.ChoiceMode(choice), tools
 	case choice.Kind() != j.KindObject:
 		d.Invalid("", `must be "auto", "none", "required" or an object`)
 	case choice.Type() == "function" || choice.Type() == "custom":
@@ -79,7 +66,7 @@ func (d *decodeState) choice(choice j.Value, tools []j.Value) (j.Value, []j.Valu
 		return j.Typed("tool", j.Field("name", d.Need(function, "name", j.KindString))), tools
 	case choice.Type() == "allowed_tools":
 		return d.allowed(d.Need(choice, "allowed_tools", j.KindObject), tools)
-	case decodeIsHosted(choice):
+	case isHosted(choice):
 		d.Fail(d.OmitHosted(choice.Type(), true))
 	default:
 		d.RefuseType(choice)
@@ -88,14 +75,14 @@ func (d *decodeState) choice(choice j.Value, tools []j.Value) (j.Value, []j.Valu
 }
 
 // allowed offers only the allowed tools, since no other protocol can offer one and forbid it.
-func (d *decodeState) allowed(allowed j.Value, tools []j.Value) (j.Value, []j.Value) {
+func (d *decoder) allowed(allowed j.Value, tools []j.Value) (j.Value, []j.Value) {
 	defer d.Leave(d.Enter("allowed_tools", -1))
-	mode := decodeModes[allowed.Get("mode").Text()]
-	if mode == "" {
+	mode := openai.ChoiceMode(allowed.Get("mode"))
+	if !mode.Exists() {
 		d.Invalid("mode", `must be "auto" or "required"`)
 	}
 	names := map[string]bool{}
 	d.Each(allowed, "tools", func(tool j.Value) { names[tool.Get(tool.Type(), "name").Text()] = true })
 	d.Changes.Add(hub.RuleReshaped, "tool_choice.allowed_tools", d.Cause)
-	return j.Typed(mode), slices.DeleteFunc(tools, func(tool j.Value) bool { return !names[tool.Get("name").Text()] })
+	return mode, slices.DeleteFunc(tools, func(tool j.Value) bool { return !names[tool.Get("name").Text()] })
 }

@@ -74,7 +74,7 @@ func encodeUser(r *hub.Request, messages []j.Value, turn openai.Turn) []j.Value 
 	for _, result := range turn.Results {
 		text := openai.JoinText(result.Parts, "\n")
 		if slices.ContainsFunc(result.Parts, openai.Part.IsMedia) {
-			r.Changes.Add(hub.RuleReshaped, "tool_result_media", "the limits of "+string(r.To.Protocol))
+			r.Changes.Add(hub.RuleReshaped, "tool_result_media", r.ProtocolCause())
 			text = text.OmitEmpty().Or(j.String("The result is attached to the next user message."))
 			moved = append(moved, openai.Part{Kind: openai.PartText, Value: j.Concat(j.String("From the result of tool call "), result.ID, j.String(":"))})
 			moved = append(moved, slices.DeleteFunc(result.Parts, func(part openai.Part) bool { return !part.IsMedia() })...)

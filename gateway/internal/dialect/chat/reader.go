@@ -43,7 +43,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	if !r.blocks.Begin(emit) {
 		return nil
 	}
-	if frame.Data == watchDone {
+	if frame.Data == doneMarker {
 		if !r.stopped {
 			return hub.BrokenStream("it ended without a finish_reason")
 		}
@@ -71,7 +71,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 // note takes what a reply or a chunk says of the outcome.
 func (r *reader) note(body, message j.Value) error {
 	if usage := body.Get("usage"); usage.Present() {
-		r.outcome.Usage = readUsage(gjson.Parse(usage.String()))
+		r.outcome.Usage = usageOf(gjson.Parse(usage.String()))
 	}
 	reason := body.Get("choices").At(0).Get("finish_reason").Text()
 	if reason == "error" {

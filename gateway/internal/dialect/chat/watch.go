@@ -7,11 +7,11 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 )
 
-const watchDone = "[DONE]"
+const doneMarker = "[DONE]"
 
 // WatchFrame makes one pass over a chunk, and looks inside a delta only until the first content.
 func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
-	if frame.Data == watchDone {
+	if frame.Data == doneMarker {
 		progress.Done = progress.Stopped
 		return
 	}
@@ -21,11 +21,11 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 		case name.Str == "error":
 			progress.Err = openai.Failure(value)
 		case name.Str == "usage":
-			progress.Usage = readUsage(value)
+			progress.Usage = usageOf(value)
 		case name.Str == "choices":
 			value.ForEach(func(_, choice gjson.Result) bool {
 				progress.Stopped = progress.Stopped || choice.Get("finish_reason").Str != ""
-				progress.Content = progress.Content || watchOutput(choice.Get("delta"))
+				progress.Content = progress.Content || hasOutput(choice.Get("delta"))
 				return true
 			})
 		}
@@ -33,7 +33,7 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	})
 }
 
-func watchOutput(delta gjson.Result) bool {
+func hasOutput(delta gjson.Result) bool {
 	for _, name := range [...]string{"content", "reasoning", "reasoning_content", "refusal"} {
 		if delta.Get(name).Str != "" {
 			return true
@@ -43,9 +43,9 @@ func watchOutput(delta gjson.Result) bool {
 }
 
 // ReplyUsage implements hub.Dialect.
-func (Dialect) ReplyUsage(reply string) hub.Usage { return readUsage(gjson.Get(reply, "usage")) }
+func (Dialect) ReplyUsage(reply string) hub.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
-func readUsage(usage gjson.Result) hub.Usage {
+func usageOf(usage gjson.Result) hub.Usage {
 	count := func(path string) int { return int(usage.Get(path).Int()) }
 	return openai.Usage(count("prompt_tokens"), count("prompt_tokens_details.cached_tokens"), count("completion_tokens"))
 }

@@ -11,25 +11,25 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// writeState answers a Chat caller.
-type writeState struct {
+// writer answers a Chat caller.
+type writer struct {
 	translation    *hub.Translation
 	id, model      j.Value
 	created        j.Value
 	custom         map[string]bool
 	wantsUsage     bool
 	calls, details int
-	open           writeBlock
+	open           openBlock
 }
 
-func writeTo(r *hub.Request, custom map[string]bool) *writeState {
-	return &writeState{
+func newWriter(r *hub.Request, custom map[string]bool) *writer {
+	return &writer{
 		custom: custom, translation: r.Translation, model: j.String(r.Call.Model), created: j.Int(int(time.Now().Unix())),
 		wantsUsage: r.Call.Body.Get("stream_options", "include_usage").True(),
 	}
 }
 
-func (w *writeState) WriteReply(message j.Value) (j.Value, error) {
+func (w *writer) WriteReply(message j.Value) (j.Value, error) {
 	var texts, thoughts, details, calls []j.Value
 	for _, block := range message.Get("content").Items() {
 		switch block.Type() {
@@ -40,7 +40,7 @@ func (w *writeState) WriteReply(message j.Value) (j.Value, error) {
 		case "thinking", "redacted_thinking":
 			thoughts, details = append(thoughts, block.Get("thinking")), append(details, w.detail(block))
 		default:
-			return j.Value{}, writeUnknown(block)
+			return j.Value{}, unknownBlock(block)
 		}
 	}
 	content := j.Concat(texts...)
@@ -55,11 +55,11 @@ func (w *writeState) WriteReply(message j.Value) (j.Value, error) {
 }
 
 // identify names the completion after the upstream's message, so that the two can be matched.
-func (w *writeState) identify(message j.Value) {
+func (w *writer) identify(message j.Value) {
 	w.id = j.String("chatcmpl-" + cmp.Or(strings.TrimPrefix(message.Get("id").Text(), "msg_"), rand.Text()))
 }
 
-func (w *writeState) completion(object string, choices, usage j.Value) j.Value {
+func (w *writer) completion(object string, choices, usage j.Value) j.Value {
 	return j.Object(j.Field("id", w.id), j.Field("object", j.String(object)), j.Field("created", w.created), j.Field("model", w.model),
 		j.Field("service_tier", j.NonEmpty(w.translation.Header.Get(hub.HeaderTier))), j.Field("choices", choices), j.Field("usage", usage))
 }
@@ -69,7 +69,7 @@ func writeChoices(name string, value, finishReason j.Value) j.Value {
 }
 
 // call takes an index only in a stream.
-func (w *writeState) call(index, block, arguments j.Value) j.Value {
+func (w *writer) call(index, block, arguments j.Value) j.Value {
 	if w.custom[block.Get("name").Text()] {
 		// If the model ignored the schema, the tool gets what it wrote, and can say what is wrong.
 		if input, _ := openai.Input(arguments); input.Get("input").Kind() == j.KindString {
@@ -83,7 +83,7 @@ func (w *writeState) call(index, block, arguments j.Value) j.Value {
 }
 
 // detail seals a reasoning block for the client to send back. An unsigned one has nothing that a model would check.
-func (w *writeState) detail(block j.Value) j.Value {
+func (w *writer) detail(block j.Value) j.Value {
 	if block.Type() == "thinking" && block.Get("signature").Blank() {
 		return j.Value{}
 	}
@@ -91,7 +91,7 @@ func (w *writeState) detail(block j.Value) j.Value {
 	return j.Typed("reasoning.encrypted", j.Field("data", openai.Seal(block)), j.Field("index", j.Int(w.details-1)))
 }
 
-func writeUnknown(block j.Value) error {
+func unknownBlock(block j.Value) error {
 	return hub.Untranslatable("Chat Completions has no form for its %.40q block", block.Type())
 }
 

@@ -7,8 +7,8 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// writeBlock is what a stream must remember of its open block.
-type writeBlock struct {
+// openBlock is what a stream must remember of its open block.
+type openBlock struct {
 	// awaitsInput is set while a call has had no arguments.
 	awaitsInput bool
 	// A signature covers the whole of its thinking, so both are kept until the block ends.
@@ -18,7 +18,7 @@ type writeBlock struct {
 	input  strings.Builder
 }
 
-func (w *writeState) WriteEvent(event hub.Event, emit func(hub.Frame)) (err error) {
+func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) (err error) {
 	var delta j.Value
 	switch event.Kind {
 	case hub.Start:
@@ -43,7 +43,7 @@ func (w *writeState) WriteEvent(event hub.Event, emit func(hub.Frame)) (err erro
 	return err
 }
 
-func (w *writeState) chunk(choices, usage j.Value) hub.Frame {
+func (w *writer) chunk(choices, usage j.Value) hub.Frame {
 	if !w.wantsUsage {
 		usage = j.Value{}
 	}
@@ -55,7 +55,7 @@ func writeDelta(name string, value j.Value) j.Value {
 	return j.Object(j.Field(name, value.OmitEmpty()))
 }
 
-func (w *writeState) startBlock(block j.Value) (j.Value, error) {
+func (w *writer) startBlock(block j.Value) (j.Value, error) {
 	switch block.Type() {
 	case "text":
 		return writeDelta("content", block.Get("text")), nil
@@ -72,10 +72,10 @@ func (w *writeState) startBlock(block j.Value) (j.Value, error) {
 		w.open.awaitsInput = true
 		return writeDelta("tool_calls", j.Array(w.call(j.Int(w.calls-1), block, j.String("")))), nil
 	}
-	return j.Value{}, writeUnknown(block)
+	return j.Value{}, unknownBlock(block)
 }
 
-func (w *writeState) continueBlock(delta j.Value) j.Value {
+func (w *writer) continueBlock(delta j.Value) j.Value {
 	switch delta.Type() {
 	case "text_delta":
 		return writeDelta("content", delta.Get("text"))
@@ -92,7 +92,7 @@ func (w *writeState) continueBlock(delta j.Value) j.Value {
 	return j.Value{}
 }
 
-func (w *writeState) stopBlock() (delta j.Value) {
+func (w *writer) stopBlock() (delta j.Value) {
 	switch {
 	case w.open.custom.Exists():
 		delta = writeDelta("tool_calls", j.Array(w.call(j.Int(w.calls-1), w.open.custom, j.String(w.open.input.String()))))
@@ -102,18 +102,18 @@ func (w *writeState) stopBlock() (delta j.Value) {
 		delta = writeDelta("reasoning_details", j.Array(w.detail(j.Typed("thinking",
 			j.Field("thinking", j.String(w.open.thinking.String())), j.Field("signature", j.String(w.open.signature.String()))))))
 	}
-	w.open = writeBlock{}
+	w.open = openBlock{}
 	return delta
 }
 
 // think takes a thinking block's start, or one of its deltas.
-func (w *writeState) think(part j.Value) j.Value {
+func (w *writer) think(part j.Value) j.Value {
 	w.open.thinking.WriteString(part.Get("thinking").Text())
 	w.open.signature.WriteString(part.Get("signature").Text())
 	return writeDelta("reasoning_content", part.Get("thinking"))
 }
 
-func (w *writeState) arguments(fragment j.Value) j.Value {
+func (w *writer) arguments(fragment j.Value) j.Value {
 	return writeDelta("tool_calls", j.Array(j.Object(
 		j.Field("index", j.Int(w.calls-1)), j.Field("function", j.Object(j.Field("arguments", fragment))))))
 }

@@ -177,7 +177,7 @@ func (d *decoder) options(body j.Value) {
 		options.Metadata = compact.String()
 	}
 	if guardrail.Get("streamProcessingMode").Text() == "async" {
-		d.reshaped.Lose(hub.RuleDropped, "guardrailConfig.streamProcessingMode", "the limits of "+string(d.To.Protocol))
+		d.reshaped.Lose(hub.RuleDropped, "guardrailConfig.streamProcessingMode", d.ProtocolCause())
 	}
 }
 

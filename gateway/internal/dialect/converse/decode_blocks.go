@@ -38,7 +38,7 @@ func (d *decoder) marked(list j.Value, decode func(j.Value) j.Value) j.Value {
 			if d.Translation == nil {
 				items = append(items, j.Typed("converse_block", j.Field("block", item)))
 			}
-			d.reshaped.Lose(hub.RuleDropped, "cachePoint", "the limits of "+string(d.To.Protocol))
+			d.reshaped.Lose(hub.RuleDropped, "cachePoint", d.ProtocolCause())
 			continue
 		}
 		items[last] = items[last].Set("cache_control", j.Typed("ephemeral", j.Field("ttl", point.Get("ttl").OmitNull())))

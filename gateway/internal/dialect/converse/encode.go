@@ -7,6 +7,23 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
+// encoder writes a request as Converse.
+type encoder struct {
+	hub.Checker
+	claude bool
+
+	// marker is the cache marker that waits for the end of the current top-level block.
+	marker      j.Value
+	cachePoints int
+	toolHistory bool
+	// documentNames holds each name given out, with the last suffix tried for it.
+	documentNames map[string]int
+}
+
+func newEncoder(r *hub.Request) *encoder {
+	return &encoder{Checker: hub.NewChecker(r), claude: r.To.TakesClaudeFields()}
+}
+
 // Encode implements hub.Dialect.
 func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 	e := newEncoder(r)

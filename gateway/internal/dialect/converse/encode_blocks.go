@@ -8,36 +8,36 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// encodePlace is where a block stands. Each place takes the blocks of the one before it, and more.
-type encodePlace int
+// blockPlace is where a block stands. Each place takes the blocks of the one before it, and more.
+type blockPlace int
 
 const (
-	encodeInSystem encodePlace = iota
-	encodeInResult
-	encodeInTurn
+	inSystem blockPlace = iota
+	inResult
+	inTurn
 )
 
 // block is absent for a block that is left out.
-func (e *encoder) block(block j.Value, place encodePlace) j.Value {
+func (e *encoder) block(block j.Value, place blockPlace) j.Value {
 	e.noteMarker(block)
 	switch kind := block.Type(); {
 	case kind == "text":
 		return e.text(block, place)
 	case kind == "converse_block" && e.Translation == nil:
 		return block.Get("block")
-	case kind == "image" && place >= encodeInResult:
+	case kind == "image" && place >= inResult:
 		return e.image(block)
-	case kind == "document" && place >= encodeInResult:
+	case kind == "document" && place >= inResult:
 		return e.document(block)
-	case kind == "search_result" && place >= encodeInResult:
+	case kind == "search_result" && place >= inResult:
 		return e.searchResult(block)
-	case kind == "tool_use" && place == encodeInTurn:
+	case kind == "tool_use" && place == inTurn:
 		return e.toolUse(block)
-	case kind == "tool_result" && place == encodeInTurn:
+	case kind == "tool_result" && place == inTurn:
 		return e.toolResult(block)
-	case kind == "thinking" && place == encodeInTurn:
+	case kind == "thinking" && place == inTurn:
 		return e.thinking(block)
-	case kind == "redacted_thinking" && place == encodeInTurn:
+	case kind == "redacted_thinking" && place == inTurn:
 		e.Only(block, "type", "data", "cache_control")
 		return e.reasoning(j.Field("redactedContent", e.Need(block, "data", j.KindString)))
 	}
@@ -45,7 +45,7 @@ func (e *encoder) block(block j.Value, place encodePlace) j.Value {
 	return j.Value{}
 }
 
-func (e *encoder) text(block j.Value, place encodePlace) j.Value {
+func (e *encoder) text(block j.Value, place blockPlace) j.Value {
 	e.Only(block, "type", "text", "citations", "cache_control")
 	text, citations := e.Need(block, "text", j.KindString), e.Optional(block, "citations", j.KindArray)
 	if text.Blank() {
@@ -54,7 +54,7 @@ func (e *encoder) text(block j.Value, place encodePlace) j.Value {
 	}
 	plain := j.Object(j.Field("text", text))
 	var carried j.Value
-	if e.claude && place == encodeInTurn {
+	if e.claude && place == inTurn {
 		carried = citations.Map(func(_ int, citation j.Value) j.Value { return encodeCitation(citation) })
 	}
 	if carried.Len() < citations.Len() {
@@ -89,8 +89,8 @@ func (e *encoder) toolUse(block j.Value) j.Value {
 		j.Field("input", e.Need(block, "input", j.KindObject)))
 }
 
-// encodeErrorNotice tells of a failed call to a model that takes no status.
-var encodeErrorNotice = j.Must(`{"text":"The tool call failed."}`)
+// failedCall tells of a failed call to a model that takes no status.
+var failedCall = j.Must(`{"text":"The tool call failed."}`)
 
 func (e *encoder) toolResult(block j.Value) j.Value {
 	e.toolHistory = true
@@ -104,13 +104,13 @@ func (e *encoder) toolResult(block j.Value) j.Value {
 	case support == v1alpha1.Accepted || support == "" && e.claude:
 		status = j.String("error")
 	default:
-		content = append(content, encodeErrorNotice)
+		content = append(content, failedCall)
 		e.Changes.Add(hub.RuleReshaped, "is_error", e.To.Model.Source)
 	}
 	for i, item := range e.Content("content", block.Get("content").Or(j.Array())).Items() {
 		depth := e.Enter("content", i)
 		e.noteInnerMarker(item)
-		if encoded := e.block(item, encodeInResult); encoded.Exists() {
+		if encoded := e.block(item, inResult); encoded.Exists() {
 			content = append(content, encoded)
 		}
 		e.Leave(depth)

@@ -5,7 +5,7 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-const encodeMaxCachePoints = 4
+const maxCachePoints = 4
 
 // noteMarker takes an item's cache marker. Those within one top-level block become one, and the longer life wins.
 func (e *encoder) noteMarker(item j.Value) {
@@ -49,12 +49,12 @@ func (e *encoder) mark(list []j.Value) []j.Value {
 
 // limitCachePoints removes the earliest of too many, since a later one covers all that comes before it.
 func (e *encoder) limitCachePoints(tools, system, messages *j.Value) {
-	if e.cachePoints <= encodeMaxCachePoints {
+	if e.cachePoints <= maxCachePoints {
 		return
 	}
 	e.Lose("cache_control")
 	thin := func(_ int, item j.Value) j.Value {
-		if e.cachePoints > encodeMaxCachePoints && item.Get("cachePoint").Exists() {
+		if e.cachePoints > maxCachePoints && item.Get("cachePoint").Exists() {
 			e.cachePoints--
 			return j.Value{}
 		}

@@ -76,7 +76,7 @@ func (e *encoder) passages(parent j.Value) j.Value {
 	for i, item := range content.Items() {
 		depth := e.Enter("content", i)
 		e.noteInnerMarker(item)
-		if passages[i] = e.block(item, encodeInSystem); !passages[i].Exists() {
+		if passages[i] = e.block(item, inSystem); !passages[i].Exists() {
 			passages[i] = e.placeholder()
 		}
 		e.Leave(depth)
@@ -84,7 +84,7 @@ func (e *encoder) passages(parent j.Value) j.Value {
 	return j.Array(passages...)
 }
 
-const encodeMaxDocumentName = 200
+const maxDocumentName = 200
 
 // documentName is legal and unique. It depends only on the documents before it, so it holds from turn to turn.
 func (e *encoder) documentName(title string) string {
@@ -93,7 +93,7 @@ func (e *encoder) documentName(title string) string {
 	})
 	base := cmp.Or(strings.Join(words, " "), "document")
 	fit := func(suffix string) string {
-		return strings.TrimSpace(base[:min(len(base), encodeMaxDocumentName-len(suffix))]) + suffix
+		return strings.TrimSpace(base[:min(len(base), maxDocumentName-len(suffix))]) + suffix
 	}
 	if e.documentNames == nil {
 		e.documentNames = map[string]int{}

@@ -5,8 +5,8 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// encodeIdleTools satisfies Converse's demand for a tool wherever the history holds calls.
-var encodeIdleTools = j.Must(`[{"toolSpec":{"name":"no_tools_available","description":"No tools are available. Never call this.",` +
+// idleTools satisfies Converse's demand for a tool wherever the history holds calls.
+var idleTools = j.Must(`[{"toolSpec":{"name":"no_tools_available","description":"No tools are available. Never call this.",` +
 	`"inputSchema":{"json":{"type":"object","properties":{}}}}}]`)
 
 // toolConfig follows the conversation, whose history it depends on. A choice that Converse cannot express comes
@@ -22,15 +22,15 @@ func (e *encoder) toolConfig() (tools, choice, claudeChoice j.Value) {
 		if !e.toolHistory {
 			return j.Value{}, j.Value{}, j.Value{}
 		}
-		tools, wanted, none = encodeIdleTools, j.Typed("none"), true
+		tools, wanted, none = idleTools, j.Typed("none"), true
 		e.Changes.Add(hub.RuleAdded, "toolConfig", e.Cause)
 	}
 	switch {
 	case none:
 		choice = j.Value{}
-		e.Translation.Filters = append(e.Translation.Filters, hub.LimitToolCalls(0))
+		e.Translation.Filters = append(e.Translation.Filters, &callLimit{limit: 0})
 	case single:
-		e.Translation.Filters = append(e.Translation.Filters, hub.LimitToolCalls(1))
+		e.Translation.Filters = append(e.Translation.Filters, &callLimit{limit: 1})
 	default:
 		return tools, choice, j.Value{}
 	}

@@ -7,9 +7,9 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// encodePlaceholder stands where Converse demands text and the caller gave none. Changing it changes the prefix of
+// placeholderText stands where Converse demands text and the caller gave none. Changing it changes the prefix of
 // conversations under way.
-var encodePlaceholder = j.Must(`{"text":"(no content)"}`)
+var placeholderText = j.Must(`{"text":"(no content)"}`)
 
 func encodeSystem(r *hub.Request, system j.Value) (j.Value, error) {
 	e := newEncoder(r)
@@ -31,7 +31,7 @@ func (e *encoder) system(system j.Value) j.Value {
 	var blocks []j.Value
 	for i, block := range e.Content("system", system).Items() {
 		depth := e.Enter("system", i)
-		if encoded := e.block(block, encodeInSystem); encoded.Exists() {
+		if encoded := e.block(block, inSystem); encoded.Exists() {
 			blocks = append(blocks, encoded)
 		}
 		blocks = e.mark(blocks)
@@ -40,15 +40,15 @@ func (e *encoder) system(system j.Value) j.Value {
 	return j.Array(blocks...)
 }
 
-// encodeTurn is a run of messages from one speaker.
-type encodeTurn struct {
+// foldedTurn is a run of messages from one speaker.
+type foldedTurn struct {
 	role string
 	// results are the tool results, which go before the other blocks.
 	results, others []j.Value
 }
 
 // tail is the list that ends the turn.
-func (t *encodeTurn) tail() *[]j.Value {
+func (t *foldedTurn) tail() *[]j.Value {
 	if len(t.others) == 0 && len(t.results) > 0 {
 		return &t.results
 	}
@@ -62,7 +62,7 @@ func (e *encoder) conversation() j.Value {
 		return j.Value{}
 	}
 	if turns[0].role == "assistant" {
-		turns = slices.Insert(turns, 0, encodeTurn{role: "user"})
+		turns = slices.Insert(turns, 0, foldedTurn{role: "user"})
 	}
 	// The model would go on from a placeholder, where an empty prefill asks for nothing.
 	if last := &turns[len(turns)-1]; last.role == "assistant" && len(*last.tail()) == 0 {
@@ -74,13 +74,13 @@ func (e *encoder) conversation() j.Value {
 	return e.finishTurns(turns)
 }
 
-func (e *encoder) turns(messages j.Value) []encodeTurn {
-	turns := make([]encodeTurn, 0, messages.Len())
+func (e *encoder) turns(messages j.Value) []foldedTurn {
+	turns := make([]foldedTurn, 0, messages.Len())
 	for i, message := range messages.Items() {
 		depth := e.Enter("messages", i)
 		role := e.role(message)
 		if len(turns) == 0 || turns[len(turns)-1].role != role {
-			turns = append(turns, encodeTurn{role: role})
+			turns = append(turns, foldedTurn{role: role})
 		}
 		for k, block := range e.Content("content", message.Get("content")).Items() {
 			inner := e.Enter("content", k)
@@ -105,8 +105,8 @@ func (e *encoder) role(message j.Value) string {
 	return role
 }
 
-func (e *encoder) addBlock(turn *encodeTurn, block j.Value) {
-	encoded, list := e.block(block, encodeInTurn), &turn.others
+func (e *encoder) addBlock(turn *foldedTurn, block j.Value) {
+	encoded, list := e.block(block, inTurn), &turn.others
 	switch {
 	case !encoded.Exists():
 		list = turn.tail() // its marker goes to the block before it
@@ -121,14 +121,14 @@ func (e *encoder) addBlock(turn *encodeTurn, block j.Value) {
 	*list = e.mark(*list)
 }
 
-func (e *encoder) finishTurns(turns []encodeTurn) j.Value {
+func (e *encoder) finishTurns(turns []foldedTurn) j.Value {
 	messages := make([]j.Value, len(turns))
 	for i, turn := range turns {
 		blocks := turn.others
 		if len(turn.results) > 0 {
 			blocks = append(turn.results, blocks...)
 		}
-		if len(blocks) == 0 || e.Translation != nil && encodeHolds(blocks, "document") && !encodeHolds(blocks, "text") {
+		if len(blocks) == 0 || e.Translation != nil && holds(blocks, "document") && !holds(blocks, "text") {
 			blocks = append(blocks, e.placeholder())
 		}
 		messages[i] = hub.Message(turn.role, j.Array(blocks...))
@@ -136,11 +136,11 @@ func (e *encoder) finishTurns(turns []encodeTurn) j.Value {
 	return j.Array(messages...)
 }
 
-func encodeHolds(blocks []j.Value, variant string) bool {
+func holds(blocks []j.Value, variant string) bool {
 	return slices.ContainsFunc(blocks, func(block j.Value) bool { return block.Get(variant).Exists() })
 }
 
 func (e *encoder) placeholder() j.Value {
 	e.Changes.Add(hub.RuleAdded, "placeholder_text", e.Cause)
-	return encodePlaceholder
+	return placeholderText
 }

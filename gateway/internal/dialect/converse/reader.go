@@ -18,7 +18,7 @@ type reader struct {
 	// The rest is for a stream.
 	started bool
 	blocks  int
-	open    readerBlock
+	open    streamedBlock
 	// stop is the messageStop event, which waits for the usage.
 	stop j.Value
 }
@@ -45,7 +45,7 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 	return message, nil
 }
 
-var readerEmpty = j.String("")
+var emptyText = j.String("")
 
 // readBlock is absent for empty text, which some models send and Messages refuses when it is replayed.
 func readBlock(block j.Value) (j.Value, error) {
@@ -77,7 +77,7 @@ func readToolUse(block j.Value) (j.Value, error) {
 	call := block.Get("toolUse")
 	switch {
 	case !call.Present():
-		return call, readUnknown(block)
+		return call, unknownBlock(block)
 	case call.Type() == "server_tool_use":
 		return call, hub.Untranslatable("it holds a call to a tool that Bedrock runs itself")
 	}
@@ -85,7 +85,7 @@ func readToolUse(block j.Value) (j.Value, error) {
 		j.Field("input", call.Get("input").Or(j.Object()))), nil
 }
 
-func readUnknown(block j.Value) error {
+func unknownBlock(block j.Value) error {
 	for name := range block.Fields() {
 		return hub.Untranslatable("its %.40q block has no form outside Converse", name)
 	}
@@ -122,7 +122,7 @@ func (r *reader) noteHeader(name string, value j.Value) {
 }
 
 func readUsage(usage j.Value) j.Value {
-	counts, details := readCounts(gjson.Parse(usage.String())).Value(), usage.Get("cacheDetails")
+	counts, details := usageOf(gjson.Parse(usage.String())).Value(), usage.Get("cacheDetails")
 	if details.Len() == 0 {
 		return counts
 	}

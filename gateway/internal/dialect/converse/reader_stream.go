@@ -7,8 +7,8 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// readerBlock is the block that a stream is in the middle of.
-type readerBlock struct {
+// streamedBlock is the block that a stream is in the middle of.
+type streamedBlock struct {
 	// kind is its Messages type, or empty between blocks.
 	kind string
 	// index is Bedrock's, which may skip numbers.
@@ -18,10 +18,10 @@ type readerBlock struct {
 	held []byte
 }
 
-// readerMaxHeld is far above any real signature or redacted block.
-const readerMaxHeld = 16 << 20
+// maxHeld is far above any real signature or redacted block.
+const maxHeld = 16 << 20
 
-func readUnfinished() error { return hub.BrokenStream("a content block was left unfinished") }
+func unfinishedBlock() error { return hub.BrokenStream("a content block was left unfinished") }
 
 func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	event, err := hub.ParseUpstream(frame.Data)
@@ -61,7 +61,7 @@ func (r *reader) finish(metadata j.Value, emit func(hub.Event) error) error {
 	case err != nil:
 		return err
 	case r.open.kind != "":
-		return readUnfinished()
+		return unfinishedBlock()
 	}
 	return emit(hub.Event{Kind: hub.Finish, Value: ending})
 }
@@ -79,8 +79,8 @@ func (r *reader) start(index int, start j.Value, emit func(hub.Event) error) err
 
 // The blocks that have no start event in Converse.
 var (
-	readerTextStart     = hub.Text(readerEmpty)
-	readerThinkingStart = readThinking(j.Value{})
+	textStart     = hub.Text(emptyText)
+	thinkingStart = readThinking(j.Value{})
 )
 
 func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) error {
@@ -105,14 +105,14 @@ func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) err
 		}
 		return r.hold(index, "redacted_thinking", j.Value{}, piece, emit)
 	case reasoning.Present():
-		if err := r.hold(index, "thinking", readerThinkingStart, []byte(reasoning.Get("signature").Text()), emit); err != nil {
+		if err := r.hold(index, "thinking", thinkingStart, []byte(reasoning.Get("signature").Text()), emit); err != nil {
 			return err
 		}
 		return r.send("thinking_delta", "thinking", reasoning.Get("text").OmitEmpty(), emit)
 	case delta.Len() == 0:
 		return nil
 	}
-	return readUnknown(delta)
+	return unknownBlock(delta)
 }
 
 // extend adds to a text block, and opens none for a delta that adds nothing.
@@ -120,7 +120,7 @@ func (r *reader) extend(index int, kind, field string, value j.Value, emit func(
 	if !value.Exists() {
 		return nil
 	}
-	if err := r.within(index, "text", readerTextStart, emit); err != nil {
+	if err := r.within(index, "text", textStart, emit); err != nil {
 		return err
 	}
 	return r.send(kind, field, value, emit)
@@ -130,7 +130,7 @@ func (r *reader) hold(index int, kind string, start j.Value, piece []byte, emit 
 	if err := r.within(index, kind, start, emit); err != nil {
 		return err
 	}
-	if r.open.held = append(r.open.held, piece...); len(r.open.held) > readerMaxHeld {
+	if r.open.held = append(r.open.held, piece...); len(r.open.held) > maxHeld {
 		return hub.Untranslatable("its reasoning block is too large")
 	}
 	return nil
@@ -155,12 +155,12 @@ func (r *reader) within(index int, kind string, start j.Value, emit func(hub.Eve
 // block in Messages.
 func (r *reader) openBlock(index int, kind string, start j.Value, emit func(hub.Event) error) error {
 	if r.open.kind == "tool_use" || r.open.kind != "" && r.open.index != index {
-		return readUnfinished()
+		return unfinishedBlock()
 	}
 	if err := r.closeBlock(emit); err != nil {
 		return err
 	}
-	if r.open = (readerBlock{kind: kind, index: index}); !start.Exists() {
+	if r.open = (streamedBlock{kind: kind, index: index}); !start.Exists() {
 		return nil
 	}
 	return emit(hub.Event{Kind: hub.BlockStart, Index: r.blocks, Value: start})
@@ -180,7 +180,7 @@ func (r *reader) closeBlock(emit func(hub.Event) error) (err error) {
 	if err != nil {
 		return err
 	}
-	r.open = readerBlock{}
+	r.open = streamedBlock{}
 	r.blocks++
 	return emit(hub.Event{Kind: hub.BlockStop, Index: r.blocks - 1})
 }

@@ -14,16 +14,16 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 		progress.Content, progress.Stopped = true, true
 	case "metadata":
 		progress.Content, progress.Done = true, progress.Stopped
-		progress.Usage = readCounts(gjson.Get(frame.Data, "usage"))
+		progress.Usage = usageOf(gjson.Get(frame.Data, "usage"))
 	default:
 		progress.Content = true
 	}
 }
 
 // ReplyUsage implements hub.Dialect.
-func (Dialect) ReplyUsage(reply string) hub.Usage { return readCounts(gjson.Get(reply, "usage")) }
+func (Dialect) ReplyUsage(reply string) hub.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
-func readCounts(usage gjson.Result) hub.Usage {
+func usageOf(usage gjson.Result) hub.Usage {
 	count := func(name string) int { return int(usage.Get(name).Int()) }
 	return hub.Usage{
 		Input: count("inputTokens"), Output: count("outputTokens"),

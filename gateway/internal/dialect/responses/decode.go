@@ -9,16 +9,15 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// decodeState gives a Responses request the Messages shape.
-type decodeState struct {
-	openai.Walk
-	names decodeNames
+// decoder gives a Responses request the Messages shape.
+type decoder struct {
+	openai.Decoder
+	names toolNames
 }
 
 // Decode implements hub.Dialect.
 func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
-	d, body := decodeState{Walk: openai.NewWalk(r), names: decodeNewNames()}, r.Call.Body
-	r.Body, r.Unmarked = j.Object(), true
+	d, body := decoder{Decoder: openai.NewDecoder(r), names: newToolNames()}, r.Call.Body
 	d.screen(body)
 	d.parameters(body)
 	d.reasoning(d.Optional(body, "reasoning", j.KindObject))
@@ -28,11 +27,11 @@ func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
 	if d.Err != nil {
 		return nil, d.Err
 	}
-	return writeTo(r, d.names.special()), nil
+	return newWriter(r, d.names.special()), nil
 }
 
 // screen deals with the top-level fields that have no place in the hub.
-func (d *decodeState) screen(body j.Value) {
+func (d *decoder) screen(body j.Value) {
 	for name, value := range body.Fields() {
 		if !value.OmitEmpty().Exists() {
 			continue
@@ -47,10 +46,10 @@ func (d *decodeState) screen(body j.Value) {
 				d.Refuse("include: logprobs")
 			}
 		case "previous_response_id", "conversation", "prompt":
-			d.Invalid(name, decodeStateless)
+			d.Invalid(name, needsState)
 		case "background":
 			if d.Need(body, name, j.KindBool).True() {
-				d.Invalid(name, decodeStateless)
+				d.Invalid(name, needsState)
 			}
 		case "store":
 			if d.Need(body, name, j.KindBool).True() {
@@ -70,39 +69,27 @@ func (d *decodeState) screen(body j.Value) {
 	}
 }
 
-const decodeStateless = "needs stored state, and this model is reached by a protocol that keeps none; send the whole conversation in input"
+const needsState = "needs stored state, and this model is reached by a protocol that keeps none; send the whole conversation in input"
 
-func (d *decodeState) parameters(body j.Value) {
+func (d *decoder) parameters(body j.Value) {
 	d.Set("max_tokens", d.Optional(body, "max_output_tokens", j.KindNumber))
-	for _, name := range [...]string{"temperature", "top_p", "top_k"} {
-		d.Set(name, d.Optional(body, name, j.KindNumber))
-	}
-	user := d.Optional(body, "safety_identifier", j.KindString).Or(d.Optional(body, "user", j.KindString))
-	d.Set("metadata", j.Object(j.Field("user_id", user)).OmitEmpty())
-	switch tier := d.Optional(body, "service_tier", j.KindString).Text(); tier {
-	case "", "auto", "default":
-	case "flex", "priority", "reserved":
-		d.Options.Tier = strings.Clone(tier)
-	default:
-		d.Lose("service_tier")
-	}
+	d.SetSamplers(body)
+	d.SetUser(body)
+	d.SetTier(body)
 }
 
-func (d *decodeState) reasoning(reasoning j.Value) {
+func (d *decoder) reasoning(reasoning j.Value) {
 	defer d.Leave(d.Enter("reasoning", -1))
 	d.Only(reasoning, "effort", "summary", "generate_summary", "context")
 	d.Hint("reasoning.context", reasoning.Get("context"), "auto", "all_turns")
 	effort := d.Optional(reasoning, "effort", j.KindString)
 	summary := d.Optional(reasoning, "summary", j.KindString).Or(d.Optional(reasoning, "generate_summary", j.KindString))
 	if readable := summary.Present() && summary.Text() != "none"; readable || effort.Present() {
-		openai.SetEffort(d.Request, effort, readable)
+		d.SetEffort(effort, readable)
 	}
 }
 
-// decodeJSONInstruction stands for JSON mode. Changing it changes the prefix of conversations under way.
-var decodeJSONInstruction = hub.Text(j.String("Answer with one valid JSON object and nothing else: no prose and no code fence."))
-
-func (d *decodeState) text(text j.Value) {
+func (d *decoder) text(text j.Value) {
 	defer d.Leave(d.Enter("text", -1))
 	d.Only(text, "format", "verbosity")
 	d.Hint("text.verbosity", text.Get("verbosity"), "medium")
@@ -112,14 +99,13 @@ func (d *decodeState) text(text j.Value) {
 	switch kind := format.Type(); {
 	case !format.Present() || kind == "text":
 	case kind == "json_object":
-		d.Set("system", d.Body.Get("system").Append(decodeJSONInstruction))
-		d.Changes.Lose(hub.RuleReshaped, "text.format", d.Cause) // nothing holds the model to it
+		d.SetJSONMode("text.format")
 	case kind == "json_schema":
 		schema := d.Need(format, "schema", j.KindObject)
 		if !schema.Get("description").Exists() {
 			schema = schema.Set("description", d.Optional(format, "description", j.KindString))
 		}
-		d.Set("output_config", d.Body.Get("output_config").Set("format", j.Typed("json_schema", j.Field("schema", schema))))
+		d.SetSchema(schema)
 	default:
 		d.Invalid("type", `must be "text", "json_object" or "json_schema"`)
 	}

@@ -8,27 +8,27 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// decodeName is a tool as its caller knows it.
-type decodeName struct{ namespace, name string }
+// toolName is a tool as its caller knows it.
+type toolName struct{ namespace, name string }
 
-// decodeOrigin is what a call needs to get its caller's form back.
-type decodeOrigin struct {
-	decodeName
+// toolOrigin is what a call needs to get its caller's form back.
+type toolOrigin struct {
+	toolName
 	custom bool
 }
 
-// decodeNames puts every namespace's tools into the hub's one.
-type decodeNames struct {
-	flat    map[decodeName]string
-	origins map[string]decodeOrigin
+// toolNames puts every namespace's tools into the hub's one.
+type toolNames struct {
+	flat    map[toolName]string
+	origins map[string]toolOrigin
 }
 
-func decodeNewNames() decodeNames {
-	return decodeNames{map[decodeName]string{}, map[string]decodeOrigin{}}
+func newToolNames() toolNames {
+	return toolNames{map[toolName]string{}, map[string]toolOrigin{}}
 }
 
 // flatten joins a namespace and a name. Only if another tool has that name already does it add a digest of the pair.
-func (n decodeNames) flatten(tool decodeName) string {
+func (n toolNames) flatten(tool toolName) string {
 	flat, known := n.flat[tool]
 	if known {
 		return flat
@@ -36,25 +36,25 @@ func (n decodeNames) flatten(tool decodeName) string {
 	if flat = tool.name; tool.namespace != "" {
 		flat = tool.namespace + "__" + tool.name
 	}
-	for n.origins[flat].decodeName != (decodeName{}) {
+	for n.origins[flat].toolName != (toolName{}) {
 		flat = fmt.Sprintf("%s_%.4x", flat, sha256.Sum256(fmt.Appendf(nil, "%q", tool)))
 	}
-	n.flat[tool], n.origins[flat] = flat, decodeOrigin{decodeName: tool}
+	n.flat[tool], n.origins[flat] = flat, toolOrigin{toolName: tool}
 	return flat
 }
 
 // special copies out the tools whose calls are not plain function calls under the hub's name.
-func (n decodeNames) special() map[string]decodeOrigin {
-	special := map[string]decodeOrigin{}
+func (n toolNames) special() map[string]toolOrigin {
+	special := map[string]toolOrigin{}
 	for flat, origin := range n.origins {
 		if origin.custom || flat != origin.name {
-			special[strings.Clone(flat)] = decodeOrigin{decodeName{strings.Clone(origin.namespace), strings.Clone(origin.name)}, origin.custom}
+			special[strings.Clone(flat)] = toolOrigin{toolName{strings.Clone(origin.namespace), strings.Clone(origin.name)}, origin.custom}
 		}
 	}
 	return special
 }
 
 // nameOf is the hub's name for the tool that a call or a choice names.
-func (d *decodeState) nameOf(object j.Value) j.Value {
-	return j.String(d.names.flatten(decodeName{d.Optional(object, "namespace", j.KindString).Text(), d.Need(object, "name", j.KindString).Text()}))
+func (d *decoder) nameOf(object j.Value) j.Value {
+	return j.String(d.names.flatten(toolName{d.Optional(object, "namespace", j.KindString).Text(), d.Need(object, "name", j.KindString).Text()}))
 }

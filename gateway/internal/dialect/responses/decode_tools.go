@@ -3,34 +3,31 @@ package responses
 import (
 	"slices"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-var (
-	decodeModes = map[string]string{"auto": "auto", "none": "none", "required": "any"}
-)
-
-// decodeOffer collects the tools that a request offers, wherever it does.
-type decodeOffer struct {
-	tools []decodeTool
+// toolOffer collects the tools that a request offers, wherever it does.
+type toolOffer struct {
+	tools []offeredTool
 	// hosted is the type of a tool that was left out.
 	hosted string
 }
 
-type decodeTool struct {
-	decodeOrigin
+type offeredTool struct {
+	toolOrigin
 	// definition lacks its name, which may depend on the other tools.
 	definition j.Value
 }
 
-// decodeIsHosted reports whether a tool, or a choice of one, is of a type that only OpenAI defines.
-func decodeIsHosted(tool j.Value) bool {
+// isHosted reports whether a tool, or a choice of one, is of a type that only OpenAI defines.
+func isHosted(tool j.Value) bool {
 	return !slices.Contains([]string{"", "function", "custom", "namespace", "allowed_tools"}, tool.Type())
 }
 
-func (d *decodeState) tools(body j.Value) {
-	var offer decodeOffer
+func (d *decoder) tools(body j.Value) {
+	var offer toolOffer
 	d.collect(&offer, body, "")
 	for i, item := range body.Get("input").Items() {
 		if kind := item.Type(); kind == "additional_tools" || kind == "tool_search_output" {
@@ -41,27 +38,15 @@ func (d *decodeState) tools(body j.Value) {
 	}
 	tools := d.name(offer.tools)
 	choice, tools := d.choice(body.Get("tool_choice"), tools)
-	parallel := d.Optional(body, "parallel_tool_calls", j.KindBool)
-	switch forced := choice.Type() == "any" || choice.Type() == "tool"; {
-	case len(tools) > 0:
-		if parallel.Present() && !parallel.True() && choice.Type() != "none" {
-			choice = choice.Or(j.Typed("auto")).Set("disable_parallel_tool_use", j.Bool(true))
-		}
-		d.Set("tools", j.Array(tools...))
-		d.Set("tool_choice", choice)
-	case forced && offer.hosted != "":
-		d.Fail(d.OmitHosted(offer.hosted, true))
-	case forced:
-		d.Invalid("tool_choice", "demands a call, but there is no tool to call")
-	}
+	d.SetTools(body, tools, choice, offer.hosted)
 }
 
-func (d *decodeState) collect(offer *decodeOffer, holder j.Value, namespace string) {
+func (d *decoder) collect(offer *toolOffer, holder j.Value, namespace string) {
 	d.Each(holder, "tools", func(tool j.Value) {
 		switch kind := tool.Type(); {
 		case kind == "function" || kind == "custom":
-			name := decodeName{namespace, d.Need(tool, "name", j.KindString).Text()}
-			offer.tools = append(offer.tools, decodeTool{decodeOrigin{name, kind == "custom"}, d.definition(tool)})
+			name := toolName{namespace, d.Need(tool, "name", j.KindString).Text()}
+			offer.tools = append(offer.tools, offeredTool{toolOrigin{name, kind == "custom"}, d.definition(tool)})
 		case kind == "namespace" && namespace == "":
 			d.Only(tool, "type", "name", "description", "tools")
 			first, name := len(offer.tools), d.Need(tool, "name", j.KindString)
@@ -72,7 +57,7 @@ func (d *decodeState) collect(offer *decodeOffer, holder j.Value, namespace stri
 				definition := &offer.tools[first].definition
 				*definition = definition.Set("description", j.Concat(definition.Get("description"), j.String("\n\nAbout all the "), name, j.String(" tools: "), about))
 			}
-		case decodeIsHosted(tool):
+		case isHosted(tool):
 			offer.hosted = kind
 			d.Fail(d.OmitHosted(kind, false))
 		default:
@@ -82,7 +67,7 @@ func (d *decodeState) collect(offer *decodeOffer, holder j.Value, namespace stri
 }
 
 // definition ignores defer_loading: with no tool search, every tool is loaded.
-func (d *decodeState) definition(tool j.Value) j.Value {
+func (d *decoder) definition(tool j.Value) j.Value {
 	if tool.Type() == "custom" {
 		d.Only(tool, "type", "name", "description", "format", "defer_loading")
 		return d.CustomTool(tool)
@@ -93,19 +78,19 @@ func (d *decodeState) definition(tool j.Value) j.Value {
 }
 
 // name gives each tool its flat name. Those outside a namespace keep theirs, and a tool's last definition holds.
-func (d *decodeState) name(offered []decodeTool) (tools []j.Value) {
+func (d *decoder) name(offered []offeredTool) (tools []j.Value) {
 	for _, tool := range offered {
 		if tool.namespace == "" {
-			d.names.flatten(tool.decodeName)
+			d.names.flatten(tool.toolName)
 		}
 	}
 	places := make(map[string]int, len(offered))
 	for _, tool := range offered {
-		flat := d.names.flatten(tool.decodeName)
+		flat := d.names.flatten(tool.toolName)
 		if _, seen := places[flat]; !seen {
 			places[flat], tools = len(tools), append(tools, j.Value{})
 		}
-		d.names.origins[flat] = tool.decodeOrigin
+		d.names.origins[flat] = tool.toolOrigin
 		tools[places[flat]] = j.Object(j.Field("name", j.String(flat)), j.Field("description", tool.definition.Get("description")),
 			j.Field("input_schema", tool.definition.Get("input_schema")), j.Field("strict", tool.definition.Get("strict")))
 	}
@@ -113,19 +98,19 @@ func (d *decodeState) name(offered []decodeTool) (tools []j.Value) {
 }
 
 // choice reads tool_choice, and returns the tools that it leaves the model.
-func (d *decodeState) choice(choice j.Value, tools []j.Value) (j.Value, []j.Value) {
+func (d *decoder) choice(choice j.Value, tools []j.Value) (j.Value, []j.Value) {
 	defer d.Leave(d.Enter("tool_choice", -1))
 	switch kind := choice.Type(); {
 	case !choice.Present():
-	case decodeModes[choice.Text()] != "":
-		return j.Typed(decodeModes[choice.Text()]), tools
+	case openai.ChoiceMode(choice).Exists():
+		return openai.ChoiceMode(choice), tools
 	case choice.Kind() != j.KindObject:
 		d.Invalid("", `must be "auto", "none", "required" or an object`)
 	case kind == "function" || kind == "custom":
 		return j.Typed("tool", j.Field("name", d.nameOf(choice))), tools
 	case kind == "allowed_tools":
 		return d.allowed(choice, tools)
-	case decodeIsHosted(choice):
+	case isHosted(choice):
 		d.Fail(d.OmitHosted(kind, true))
 	default:
 		d.RefuseType(choice)
@@ -134,21 +119,21 @@ func (d *decodeState) choice(choice j.Value, tools []j.Value) (j.Value, []j.Valu
 }
 
 // allowed offers only the allowed tools, since no other protocol can offer one and forbid it.
-func (d *decodeState) allowed(choice j.Value, tools []j.Value) (j.Value, []j.Value) {
-	mode := decodeModes[choice.Get("mode").Or(j.String("auto")).Text()]
-	if mode == "" {
+func (d *decoder) allowed(choice j.Value, tools []j.Value) (j.Value, []j.Value) {
+	mode := openai.ChoiceMode(choice.Get("mode").Or(j.String("auto")))
+	if !mode.Exists() {
 		d.Invalid("mode", `must be "auto" or "required"`)
 	}
 	names, namespaces := map[string]bool{}, map[string]bool{}
 	d.Each(choice, "tools", func(tool j.Value) {
 		if tool.Type() == "namespace" {
 			namespaces[d.Need(tool, "name", j.KindString).Text()] = true
-		} else if !decodeIsHosted(tool) {
+		} else if !isHosted(tool) {
 			names[d.nameOf(tool).Text()] = true
 		}
 	})
 	d.Changes.Add(hub.RuleReshaped, "tool_choice.allowed_tools", d.Cause)
-	return j.Typed(mode), slices.DeleteFunc(tools, func(tool j.Value) bool {
+	return mode, slices.DeleteFunc(tools, func(tool j.Value) bool {
 		name := tool.Get("name").Text()
 		return !names[name] && !namespaces[d.names.origins[name].namespace]
 	})

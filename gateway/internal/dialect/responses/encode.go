@@ -8,8 +8,8 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// encodeInclude gets reasoning in the one form that can go back when nothing is stored.
-var encodeInclude = j.Must(`["reasoning.encrypted_content"]`)
+// includeReasoning gets reasoning in the one form that can go back when nothing is stored.
+var includeReasoning = j.Must(`["reasoning.encrypted_content"]`)
 
 // Encode implements hub.Dialect.
 func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
@@ -18,7 +18,7 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 		return j.Value{}, nil, err
 	}
 	if r.Body.Get("stop_sequences").Len() > 0 {
-		r.Changes.Lose(hub.RuleDropped, "stop_sequences", "the limits of "+string(r.To.Protocol))
+		r.Changes.Lose(hub.RuleDropped, "stop_sequences", r.ProtocolCause())
 	}
 	var text j.Value
 	if prompt.Format.Exists() {
@@ -31,7 +31,7 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 		j.Field("instructions", prompt.System), j.Field("input", encodeInput(prompt.Turns)),
 		j.Field("tools", prompt.Functions.Map(encodeTool)), j.Field("tool_choice", prompt.Choice),
 		j.Field("parallel_tool_calls", prompt.Parallel), j.Field("text", text),
-		j.Field("reasoning", encodeReasoning(prompt.Effort, r.Body.Get("thinking"))), j.Field("include", encodeInclude),
+		j.Field("reasoning", encodeReasoning(prompt.Effort, r.Body.Get("thinking"))), j.Field("include", includeReasoning),
 		j.Field("max_output_tokens", r.Body.Get("max_tokens").OmitNull()),
 		j.Field("temperature", r.Body.Get("temperature").OmitNull()), j.Field("top_p", r.Body.Get("top_p").OmitNull()),
 	), &reader{blocks: openai.Sequencer{Model: j.String(r.Call.Model)}}, nil

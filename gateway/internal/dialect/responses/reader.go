@@ -14,7 +14,7 @@ type reader struct {
 	refused bool
 
 	// The rest is for a stream. items is by output_index.
-	items map[int]readItem
+	items map[int]openItem
 }
 
 func (r *reader) ReadReply(body j.Value) (j.Value, error) {
@@ -36,7 +36,7 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 		case "function_call":
 			content.Call(item.Get("call_id"), item.Get("name"), item.Get("arguments"))
 		default:
-			return body, readUnknown(item)
+			return body, unknownItem(item)
 		}
 	}
 	return content.Message(r.blocks.Model, r.outcome(body, body.Get("status").Text() == "incomplete"))
@@ -46,7 +46,7 @@ func (r *reader) outcome(response j.Value, incomplete bool) openai.Outcome {
 	return openai.Outcome{
 		Refused: r.refused || response.Get("incomplete_details", "reason").Text() == "content_filter",
 		Capped:  incomplete,
-		Usage:   readUsage(gjson.Parse(response.Get("usage").String())),
+		Usage:   usageOf(gjson.Parse(response.Get("usage").String())),
 	}
 }
 
@@ -60,7 +60,7 @@ func (r *reader) text(item j.Value) j.Value {
 	return j.Concat(pieces...)
 }
 
-var readParagraph = j.String("\n\n")
+var paragraphBreak = j.String("\n\n")
 
 // readReasoning is an item's own text, then each summary as a paragraph.
 func readReasoning(item j.Value) j.Value {
@@ -70,7 +70,7 @@ func readReasoning(item j.Value) j.Value {
 	}
 	for _, part := range item.Get("summary").Items() {
 		if len(pieces) > 0 {
-			pieces = append(pieces, readParagraph)
+			pieces = append(pieces, paragraphBreak)
 		}
 		pieces = append(pieces, part.Get("text"))
 	}
@@ -84,6 +84,6 @@ func readSignature(item j.Value) j.Value {
 	return j.Value{}
 }
 
-func readUnknown(item j.Value) error {
+func unknownItem(item j.Value) error {
 	return hub.Untranslatable("its %.40q item has no form outside Responses", item.Type())
 }

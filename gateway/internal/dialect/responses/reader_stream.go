@@ -6,9 +6,9 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// readItem is what a stream has given of an output item. Items are told apart by output_index alone: Mantle's ids
+// openItem is what a stream has given of an output item. Items are told apart by output_index alone: Mantle's ids
 // say nothing of their kind, and its content_index runs on from one item to the next.
-type readItem struct {
+type openItem struct {
 	// streamed is set by a delta. Without one, the content comes from the finished item.
 	streamed, done bool
 	// paragraph is zero for the reasoning's own text, and counts its summaries from one.
@@ -24,7 +24,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 		return err
 	}
 	if r.items == nil {
-		r.items = map[int]readItem{}
+		r.items = map[int]openItem{}
 	}
 	index, delta := event.Get("output_index").Int(), event.Get("delta")
 	switch frame.Name {
@@ -59,9 +59,9 @@ func (r *reader) piece(index, paragraph int, delta j.Value) j.Value {
 		return j.Value{}
 	}
 	if item := r.items[index]; item.streamed && item.paragraph != paragraph {
-		delta = j.Concat(readParagraph, delta)
+		delta = j.Concat(paragraphBreak, delta)
 	}
-	r.items[index] = readItem{streamed: true, paragraph: paragraph}
+	r.items[index] = openItem{streamed: true, paragraph: paragraph}
 	return delta
 }
 
@@ -70,7 +70,7 @@ func (r *reader) endItem(index int, item j.Value) {
 	if state.done {
 		return
 	}
-	r.items[index] = readItem{done: true}
+	r.items[index] = openItem{done: true}
 	unsent := func(content j.Value) j.Value {
 		if state.streamed {
 			return j.Value{}
@@ -88,6 +88,6 @@ func (r *reader) endItem(index int, item j.Value) {
 		r.blocks.Call(index, item.Get("call_id"), item.Get("name"), unsent(item.Get("arguments")))
 		r.blocks.EndCall(index)
 	default:
-		r.blocks.Fail(readUnknown(item))
+		r.blocks.Fail(unknownItem(item))
 	}
 }

@@ -13,9 +13,9 @@ import (
 func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	switch frame.Name {
 	case "response.completed", "response.incomplete":
-		progress.Done, progress.Usage = true, readUsage(gjson.Get(frame.Data, "response.usage"))
+		progress.Done, progress.Usage = true, usageOf(gjson.Get(frame.Data, "response.usage"))
 	case "response.failed":
-		progress.Usage = readUsage(gjson.Get(frame.Data, "response.usage"))
+		progress.Usage = usageOf(gjson.Get(frame.Data, "response.usage"))
 		progress.Err = openai.Failure(gjson.Get(frame.Data, "response.error"))
 	case "error", "":
 		// The details come nested, or beside the event's type.
@@ -32,9 +32,9 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 }
 
 // ReplyUsage implements hub.Dialect.
-func (Dialect) ReplyUsage(reply string) hub.Usage { return readUsage(gjson.Get(reply, "usage")) }
+func (Dialect) ReplyUsage(reply string) hub.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
-func readUsage(usage gjson.Result) hub.Usage {
+func usageOf(usage gjson.Result) hub.Usage {
 	count := func(path string) int { return int(usage.Get(path).Int()) }
 	return openai.Usage(count("input_tokens"), count("input_tokens_details.cached_tokens"), count("output_tokens"))
 }

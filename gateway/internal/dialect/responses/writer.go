@@ -12,21 +12,21 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// writeState answers a Responses caller. Each block of the message is one output item.
-type writeState struct {
+// writer answers a Responses caller. Each block of the message is one output item.
+type writer struct {
 	translation *hub.Translation
-	origins     map[string]decodeOrigin
+	origins     map[string]toolOrigin
 	id          string
 	// fixed holds the fields of the response that are known from the start.
 	fixed    j.Value
 	output   []j.Value
 	sequence int
-	open     writeOpen
+	open     openBlock
 }
 
-func writeTo(r *hub.Request, origins map[string]decodeOrigin) *writeState {
+func newWriter(r *hub.Request, origins map[string]toolOrigin) *writer {
 	echo := func(name string, fallback j.Value) j.Member { return j.Field(name, r.Call.Body.Get(name).Or(fallback)) }
-	return &writeState{translation: r.Translation, origins: origins, fixed: writeClone(j.Object(
+	return &writer{translation: r.Translation, origins: origins, fixed: detach(j.Object(
 		j.Field("id", j.Null), j.Field("object", j.String("response")), j.Field("created_at", j.Int(int(time.Now().Unix()))),
 		j.Field("model", j.String(r.Call.Model)), j.Field("error", j.Null), j.Field("store", j.Bool(false)),
 		echo("max_output_tokens", j.Null), echo("temperature", j.Null), echo("top_p", j.Null),
@@ -35,13 +35,13 @@ func writeTo(r *hub.Request, origins map[string]decodeOrigin) *writeState {
 		j.Field("instructions", j.Null), j.Field("tools", j.Array()), j.Field("metadata", j.Object())))}
 }
 
-// writeClone copies a value out of the document that it came in.
-func writeClone(value j.Value) j.Value {
+// detach copies a value out of the document that it came in.
+func detach(value j.Value) j.Value {
 	clone, _ := j.Parse(value.Bytes()) // it was valid before
 	return clone
 }
 
-func (w *writeState) WriteReply(message j.Value) (j.Value, error) {
+func (w *writer) WriteReply(message j.Value) (j.Value, error) {
 	w.identify(message)
 	for _, block := range message.Get("content").Items() {
 		item, err := w.item(block, j.String(block.Get("input").Or(j.Object()).String()))
@@ -54,45 +54,45 @@ func (w *writeState) WriteReply(message j.Value) (j.Value, error) {
 }
 
 // identify names the response after the upstream's message, so that the two can be matched.
-func (w *writeState) identify(message j.Value) {
+func (w *writer) identify(message j.Value) {
 	w.id = strings.Clone(cmp.Or(strings.TrimPrefix(message.Get("id").Text(), "msg_"), rand.Text()))
 }
 
-func (w *writeState) response(status string, incomplete, usage j.Value) j.Value {
+func (w *writer) response(status string, incomplete, usage j.Value) j.Value {
 	return w.fixed.Set("id", j.String("resp_"+w.id)).Set("status", j.String(status)).Set("incomplete_details", incomplete).
 		Set("service_tier", j.NonEmpty(w.translation.Header.Get(hub.HeaderTier))).Set("output", j.Array(w.output...)).Set("usage", usage)
 }
 
-var writeIncomplete = map[string]string{
+var incompleteReasons = map[string]string{
 	"max_tokens": "max_output_tokens", "model_context_window_exceeded": "max_output_tokens", "refusal": "content_filter",
 }
 
-func (w *writeState) finished(message j.Value) j.Value {
+func (w *writer) finished(message j.Value) j.Value {
 	counts := hub.UsageOf(message.Get("usage"))
 	usage := j.Object(j.Field("input_tokens", j.Int(counts.Prompt())),
 		j.Field("input_tokens_details", j.Object(j.Field("cached_tokens", j.Int(counts.CacheRead)))),
 		j.Field("output_tokens", j.Int(counts.Output)),
 		j.Field("output_tokens_details", j.Object(j.Field("reasoning_tokens", j.Int(message.Get("usage", "output_tokens_details", "thinking_tokens").Int())))),
 		j.Field("total_tokens", j.Int(counts.Prompt()+counts.Output)))
-	if reason := writeIncomplete[hub.StopReason(message)]; reason != "" {
+	if reason := incompleteReasons[hub.StopReason(message)]; reason != "" {
 		return w.response("incomplete", j.Object(j.Field("reason", j.String(reason))), usage)
 	}
 	return w.response("completed", j.Null, usage)
 }
 
 // item writes the next output item. Arguments are a call's input as JSON text, which a stream may have cut short.
-func (w *writeState) item(block, arguments j.Value) (j.Value, error) {
+func (w *writer) item(block, arguments j.Value) (j.Value, error) {
 	id := func(prefix string) j.Member {
 		return j.Field("id", j.String(prefix+w.id+"_"+strconv.Itoa(len(w.output))))
 	}
 	status := j.Field("status", j.String("completed"))
 	switch block.Type() {
 	case "text":
-		return j.Typed("message", id("msg_"), status, j.Field("role", j.String("assistant")), j.Field("content", j.Array(writeTextPart(block.Get("text"))))), nil
+		return j.Typed("message", id("msg_"), status, j.Field("role", j.String("assistant")), j.Field("content", j.Array(textPart(block.Get("text"))))), nil
 	case "thinking", "redacted_thinking":
 		summary := j.Array()
 		if text := block.Get("thinking").OmitEmpty(); text.Exists() {
-			summary = j.Array(writeSummaryPart(text))
+			summary = j.Array(summaryPart(text))
 		}
 		return j.Typed("reasoning", id("rs_"), j.Field("summary", summary), j.Field("encrypted_content", openai.Seal(block))), nil
 	case "tool_use":
@@ -115,8 +115,8 @@ func (w *writeState) item(block, arguments j.Value) (j.Value, error) {
 	return j.Value{}, hub.Untranslatable("Responses has no form for its %.40q block", block.Type())
 }
 
-func writeTextPart(text j.Value) j.Value {
+func textPart(text j.Value) j.Value {
 	return j.Typed("output_text", j.Field("text", text), j.Field("annotations", j.Array()), j.Field("logprobs", j.Array()))
 }
 
-func writeSummaryPart(text j.Value) j.Value { return j.Typed("summary_text", j.Field("text", text)) }
+func summaryPart(text j.Value) j.Value { return j.Typed("summary_text", j.Field("text", text)) }

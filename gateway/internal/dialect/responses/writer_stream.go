@@ -5,51 +5,51 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// writeOpen is the block being streamed. The closing events repeat all that its deltas said.
-type writeOpen struct {
+// openBlock is the block being streamed. The closing events repeat all that its deltas said.
+type openBlock struct {
 	block, id j.Value
 	// kind is the item's type.
 	kind            string
-	text, signature writeText
+	text, signature joinedText
 }
 
-// writeText joins JSON strings in memory of its own, without decoding them.
-type writeText []byte
+// joinedText joins JSON strings in memory of its own, without decoding them.
+type joinedText []byte
 
-func (t *writeText) add(text j.Value) {
+func (t *joinedText) add(text j.Value) {
 	if text.Kind() == j.KindString {
 		literal := text.String()
 		*t = append(*t, literal[1:len(literal)-1]...)
 	}
 }
 
-func (t *writeText) value() j.Value {
+func (t *joinedText) value() j.Value {
 	text, _ := j.ParseString(`"` + string(*t) + `"`) // each piece was a valid string
 	return text
 }
 
-// writeStream numbers and sends the events that one step of the reply gives.
-type writeStream struct {
-	*writeState
+// eventSender numbers and sends the events that one step of the reply gives.
+type eventSender struct {
+	*writer
 	emit func(hub.Frame)
 }
 
 var (
-	writeEmpty        = j.String("")
-	writeFirstContent = j.Field("content_index", j.Int(0))
-	writeFirstSummary = j.Field("summary_index", j.Int(0))
-	writeNoLogprobs   = j.Field("logprobs", j.Array())
+	emptyText    = j.String("")
+	firstContent = j.Field("content_index", j.Int(0))
+	firstSummary = j.Field("summary_index", j.Int(0))
+	noLogprobs   = j.Field("logprobs", j.Array())
 )
 
-func (w *writeState) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
-	switch s := (writeStream{w, emit}); event.Kind {
+func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
+	switch s := (eventSender{w, emit}); event.Kind {
 	case hub.Start:
 		w.identify(event.Value)
 		response := j.Field("response", w.response("in_progress", j.Null, j.Null))
 		s.send("response.created", response)
 		s.send("response.in_progress", response)
 	case hub.BlockStart:
-		return s.start(writeClone(event.Value))
+		return s.start(detach(event.Value))
 	case hub.Delta:
 		s.delta(event.Value)
 	case hub.BlockStop:
@@ -61,25 +61,25 @@ func (w *writeState) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
 	return nil
 }
 
-func (s writeStream) send(name string, fields ...j.Member) {
+func (s eventSender) send(name string, fields ...j.Member) {
 	all := append(make([]j.Member, 0, 8), j.Field("type", j.String(name)), j.Field("sequence_number", j.Int(s.sequence)))
 	s.sequence++
 	s.emit(hub.Frame{Name: name, Data: j.Object(append(all, fields...)...).String()})
 }
 
-func (s writeStream) index() j.Member { return j.Field("output_index", j.Int(len(s.output))) }
+func (s eventSender) index() j.Member { return j.Field("output_index", j.Int(len(s.output))) }
 
 // within sends an event about the open item.
-func (s writeStream) within(name string, fields ...j.Member) {
+func (s eventSender) within(name string, fields ...j.Member) {
 	s.send(name, append(append(make([]j.Member, 0, 6), j.Field("item_id", s.open.id), s.index()), fields...)...)
 }
 
-func (s writeStream) start(block j.Value) error {
-	item, err := s.item(block, writeEmpty)
+func (s eventSender) start(block j.Value) error {
+	item, err := s.item(block, emptyText)
 	if err != nil {
 		return err
 	}
-	s.open = writeOpen{block: block, id: item.Get("id"), kind: item.Type()}
+	s.open = openBlock{block: block, id: item.Get("id"), kind: item.Type()}
 	s.open.signature.add(block.Get("signature"))
 	if item = item.Delete("encrypted_content"); s.open.kind != "reasoning" {
 		item = item.Set("status", j.String("in_progress"))
@@ -89,12 +89,12 @@ func (s writeStream) start(block j.Value) error {
 	}
 	s.send("response.output_item.added", s.index(), j.Field("item", item))
 	if s.open.kind == "message" {
-		s.within("response.content_part.added", writeFirstContent, j.Field("part", writeTextPart(writeEmpty)))
+		s.within("response.content_part.added", firstContent, j.Field("part", textPart(emptyText)))
 	}
 	return nil
 }
 
-func (s writeStream) delta(delta j.Value) {
+func (s eventSender) delta(delta j.Value) {
 	switch delta.Type() {
 	case "text_delta":
 		s.grow(delta.Get("text"))
@@ -108,25 +108,25 @@ func (s writeStream) delta(delta j.Value) {
 }
 
 // grow adds to the open item. A custom tool's input is inside JSON, so it waits for the block's end.
-func (s writeStream) grow(text j.Value) {
+func (s eventSender) grow(text j.Value) {
 	if !text.OmitEmpty().Exists() {
 		return
 	}
 	switch delta := j.Field("delta", text); s.open.kind {
 	case "message":
-		s.within("response.output_text.delta", writeFirstContent, delta, writeNoLogprobs)
+		s.within("response.output_text.delta", firstContent, delta, noLogprobs)
 	case "reasoning":
 		if len(s.open.text) == 0 {
-			s.within("response.reasoning_summary_part.added", writeFirstSummary, j.Field("part", writeSummaryPart(writeEmpty)))
+			s.within("response.reasoning_summary_part.added", firstSummary, j.Field("part", summaryPart(emptyText)))
 		}
-		s.within("response.reasoning_summary_text.delta", writeFirstSummary, delta)
+		s.within("response.reasoning_summary_text.delta", firstSummary, delta)
 	case "function_call":
 		s.within("response.function_call_arguments.delta", delta)
 	}
 	s.open.text.add(text)
 }
 
-func (s writeStream) stop() error {
+func (s eventSender) stop() error {
 	block, text := s.open.block, s.open.text.value()
 	switch block.Type() {
 	case "text":
@@ -148,12 +148,12 @@ func (s writeStream) stop() error {
 	}
 	switch s.open.kind {
 	case "message":
-		s.within("response.output_text.done", writeFirstContent, j.Field("text", text), writeNoLogprobs)
-		s.within("response.content_part.done", writeFirstContent, j.Field("part", writeTextPart(text)))
+		s.within("response.output_text.done", firstContent, j.Field("text", text), noLogprobs)
+		s.within("response.content_part.done", firstContent, j.Field("part", textPart(text)))
 	case "reasoning":
 		if len(s.open.text) > 0 {
-			s.within("response.reasoning_summary_text.done", writeFirstSummary, j.Field("text", text))
-			s.within("response.reasoning_summary_part.done", writeFirstSummary, j.Field("part", writeSummaryPart(text)))
+			s.within("response.reasoning_summary_text.done", firstSummary, j.Field("text", text))
+			s.within("response.reasoning_summary_part.done", firstSummary, j.Field("part", summaryPart(text)))
 		}
 	case "function_call":
 		s.within("response.function_call_arguments.done", j.Field("name", item.Get("name")), j.Field("arguments", text))
@@ -162,6 +162,6 @@ func (s writeStream) stop() error {
 		s.within("response.custom_tool_call_input.done", j.Field("input", item.Get("input")))
 	}
 	s.send("response.output_item.done", s.index(), j.Field("item", item))
-	s.output, s.open = append(s.output, item), writeOpen{}
+	s.output, s.open = append(s.output, item), openBlock{}
 	return nil
 }

@@ -17,41 +17,41 @@ import (
 )
 
 const (
-	cmHaiku = "us.anthropic.claude-haiku-4-5-20251001-v1:0"
+	haiku45 = "us.anthropic.claude-haiku-4-5-20251001-v1:0"
 
-	cmEditsBeta    = "context-management-2025-06-27"
-	cmAutoBeta     = "compact-2026-01-12"
-	cmOnDemandBeta = "compact-2026-09-04"
-	cmSearchBeta   = "tool-search-tool-2025-10-19"
+	editsBeta       = "context-management-2025-06-27"
+	autoCompactBeta = "compact-2026-01-12"
+	onDemandBeta    = "compact-2026-09-04"
+	searchBeta      = "tool-search-tool-2025-10-19"
 
-	cmCompact   = `{"type":"compact_20260112"}`
-	cmClear     = `{"type":"clear_tool_uses_20250919","trigger":{"type":"tool_uses","value":1},"keep":{"type":"tool_uses","value":1}}`
-	cmSummarize = `,"compaction":{"type":"summarize"}`
-	cmClock     = `{"name":"clock","input_schema":{"type":"object"}}`
-	cmWeather   = `{"name":"weather","input_schema":{"type":"object"},"defer_loading":true}`
-	cmDeferred  = `,"tools":[` + cmClock + `,` + cmWeather + `]`
-	cmSearch    = `,"tools":[{"type":"tool_search_tool_regex_20251119","name":"tool_search_tool_regex"},` + cmWeather + `]`
+	compactEdit         = `{"type":"compact_20260112"}`
+	clearEdit           = `{"type":"clear_tool_uses_20250919","trigger":{"type":"tool_uses","value":1},"keep":{"type":"tool_uses","value":1}}`
+	summarizeNow        = `,"compaction":{"type":"summarize"}`
+	clockTool           = `{"name":"clock","input_schema":{"type":"object"}}`
+	deferredWeatherTool = `{"name":"weather","input_schema":{"type":"object"},"defer_loading":true}`
+	deferredTools       = `,"tools":[` + clockTool + `,` + deferredWeatherTool + `]`
+	searchTools         = `,"tools":[{"type":"tool_search_tool_regex_20251119","name":"tool_search_tool_regex"},` + deferredWeatherTool + `]`
 
-	cmHello      = `{"role":"user","content":"Hello"}`
-	cmSummarized = `{"role":"assistant","content":[{"type":"compaction","content":"So far."},{"type":"text","text":"Hi"}]},` + cmHello
-	cmReferenced = cmHello + `,{"role":"assistant","content":[{"type":"tool_use","id":"t1","name":"clock","input":{}}]},` +
+	helloTurn       = `{"role":"user","content":"Hello"}`
+	summarizedTurns = `{"role":"assistant","content":[{"type":"compaction","content":"So far."},{"type":"text","text":"Hi"}]},` + helloTurn
+	referencedTurns = helloTurn + `,{"role":"assistant","content":[{"type":"tool_use","id":"t1","name":"clock","input":{}}]},` +
 		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"t1","content":[{"type":"tool_reference","tool_name":"clock"}]}]}`
-	cmRouteEdits = `, contextManagement: {clearToolResults: {triggerTokens: 30000, keep: 2}, compaction: {triggerTokens: 50000}}`
+	routeEdits = `, contextManagement: {clearToolResults: {triggerTokens: 30000, keep: 2}, compaction: {triggerTokens: 50000}}`
 )
 
-func cmEdits(edits ...string) string {
+func withEdits(edits ...string) string {
 	return `,"context_management":{"edits":[` + strings.Join(edits, ",") + `]}`
 }
 
-func cmSentBetas(stack *Stack) (names []string) {
+func sentBetas(stack *Stack) (names []string) {
 	for _, name := range gjson.Parse(sent(stack, "anthropic_beta")).Array() {
 		names = append(names, name.Str)
 	}
 	return names
 }
 
-// cmChat is a conversation held with the SDK's beta API, which names no beta.
-type cmChat struct {
+// betaChat is a conversation held with the SDK's beta API, which names no beta.
+type betaChat struct {
 	stack   *Stack
 	stream  bool
 	history []anthropic.BetaMessageParam
@@ -59,7 +59,7 @@ type cmChat struct {
 }
 
 // say answers the open tool calls, adds the prompt, and keeps the reply; extra holds further fields, each after a comma.
-func (c *cmChat) say(ctx context.Context, prompt, extra string) *anthropic.BetaMessage {
+func (c *betaChat) say(ctx context.Context, prompt, extra string) *anthropic.BetaMessage {
 	GinkgoHelper()
 	var blocks []anthropic.BetaContentBlockParamUnion
 	if c.last != nil {
@@ -94,7 +94,7 @@ func (c *cmChat) say(ctx context.Context, prompt, extra string) *anthropic.BetaM
 	return c.last
 }
 
-func cmKinds(message *anthropic.BetaMessage) (kinds []string) {
+func blockKinds(message *anthropic.BetaMessage) (kinds []string) {
 	for _, block := range message.Content {
 		kinds = append(kinds, block.Type)
 	}
@@ -105,18 +105,18 @@ var _ = Describe("Server-side context management", func() {
 	DescribeTableSubtree("over InvokeModel", func(stream bool) {
 		var (
 			stack *Stack
-			chat  *cmChat
+			chat  *betaChat
 		)
 		BeforeEach(func() {
 			stack = startVia(viaInvoke)
-			chat = &cmChat{stack: stack, stream: stream}
+			chat = &betaChat{stack: stack, stream: stream}
 		})
 
 		It("sends a compaction edit with its beta, meters every pass, and replays the block", func(ctx SpecContext) {
-			reply := chat.say(ctx, "SIM_compact_END "+strings.Repeat("long ", 400), cmEdits(cmCompact))
-			Expect(cmSentBetas(stack)).To(ConsistOf(cmAutoBeta))
-			Expect(sent(stack, "context_management.edits")).To(MatchJSON("[" + cmCompact + "]"))
-			Expect(cmKinds(reply)).To(Equal([]string{"compaction", "thinking", "text"}))
+			reply := chat.say(ctx, "SIM_compact_END "+strings.Repeat("long ", 400), withEdits(compactEdit))
+			Expect(sentBetas(stack)).To(ConsistOf(autoCompactBeta))
+			Expect(sent(stack, "context_management.edits")).To(MatchJSON("[" + compactEdit + "]"))
+			Expect(blockKinds(reply)).To(Equal([]string{"compaction", "thinking", "text"}))
 			Expect(reply.Content[0].AsCompaction().Content).To(HavePrefix("Simulated summary"))
 			Expect(reply.Usage.Iterations).To(HaveLen(2))
 			summarizing := reply.Usage.Iterations[0].AsCompaction()
@@ -125,30 +125,30 @@ var _ = Describe("Server-side context management", func() {
 				summarizing.InputTokens+reply.Usage.InputTokens, summarizing.OutputTokens+reply.Usage.OutputTokens))
 
 			Expect(chat.say(ctx, "Go on", "").Usage.InputTokens).To(BeNumerically("<", 100))
-			Expect(cmSentBetas(stack)).To(ConsistOf(cmAutoBeta))
+			Expect(sentBetas(stack)).To(ConsistOf(autoCompactBeta))
 			chat.history = chat.history[1:]
-			Expect(cmKinds(chat.say(ctx, "The summarized turn is gone", ""))).To(Equal([]string{"thinking", "text"}))
+			Expect(blockKinds(chat.say(ctx, "The summarized turn is gone", ""))).To(Equal([]string{"thinking", "text"}))
 		})
 
 		It("returns a signed summary on demand, meters it, and replays it beside an automatic edit's beta", func(ctx SpecContext) {
-			reply := chat.say(ctx, "Hello", cmSummarize)
-			Expect(cmSentBetas(stack)).To(ConsistOf(cmOnDemandBeta))
+			reply := chat.say(ctx, "Hello", summarizeNow)
+			Expect(sentBetas(stack)).To(ConsistOf(onDemandBeta))
 			Expect(reply.StopReason).To(Equal(anthropic.BetaStopReasonCompaction))
-			Expect(cmKinds(reply)).To(Equal([]string{"compaction"}))
+			Expect(blockKinds(reply)).To(Equal([]string{"compaction"}))
 			Expect(reply.Content[0].Signature).NotTo(BeEmpty())
 			Eventually(stack.Log.Contents).Should(ContainSubstring(`"output_tokens":%d,`, reply.Usage.Iterations[0].OutputTokens))
 
 			chat.history = chat.history[1:]
-			chat.say(ctx, "Go on", `,"anthropic_beta":["`+cmAutoBeta+`"]`)
-			Expect(cmSentBetas(stack)).To(ConsistOf(cmAutoBeta, cmOnDemandBeta))
+			chat.say(ctx, "Go on", `,"anthropic_beta":["`+autoCompactBeta+`"]`)
+			Expect(sentBetas(stack)).To(ConsistOf(autoCompactBeta, onDemandBeta))
 		})
 
 		It("reports the tool results and thinking that were cleared", func(ctx SpecContext) {
-			extra := `,"tools":[` + cmClock + `]` + cmEdits(`{"type":"clear_thinking_20251015"}`, cmClear)
+			extra := `,"tools":[` + clockTool + `]` + withEdits(`{"type":"clear_thinking_20251015"}`, clearEdit)
 			for _, prompt := range []string{"clock", "", "clock", ""} {
 				chat.say(ctx, prompt, extra)
 			}
-			Expect(cmSentBetas(stack)).To(ConsistOf(cmEditsBeta))
+			Expect(sentBetas(stack)).To(ConsistOf(editsBeta))
 			applied := chat.last.ContextManagement.AppliedEdits
 			Expect(applied).To(HaveLen(2))
 			Expect(applied[0].AsClearThinking20251015().ClearedThinkingTurns).To(BeEquivalentTo(2))
@@ -157,19 +157,19 @@ var _ = Describe("Server-side context management", func() {
 		})
 
 		It("carries a tool search and replays it", func(ctx SpecContext) {
-			reply := chat.say(ctx, "weather", cmSearch)
-			Expect(cmSentBetas(stack)).To(ConsistOf(cmSearchBeta))
-			Expect(cmKinds(reply)).To(Equal([]string{"thinking", "server_tool_use", "tool_search_tool_result", "tool_use"}))
+			reply := chat.say(ctx, "weather", searchTools)
+			Expect(sentBetas(stack)).To(ConsistOf(searchBeta))
+			Expect(blockKinds(reply)).To(Equal([]string{"thinking", "server_tool_use", "tool_search_tool_result", "tool_use"}))
 			Expect(reply.Content[1].Input).To(MatchJSON(`{"pattern":"weather"}`))
 			Expect(reply.Content[2].AsToolSearchToolResult().Content.ToolReferences).To(ConsistOf(HaveField("ToolName", "weather")))
-			Expect(chat.say(ctx, "", cmSearch).Content[1].Text).To(ContainSubstring("sunny"))
+			Expect(chat.say(ctx, "", searchTools).Content[1].Text).To(ContainSubstring("sunny"))
 		})
 
 		It("compacts at a route's trigger, and leaves compaction on demand to its caller", func(ctx SpecContext) {
-			stack.Apply("", routeVia(viaInvoke, cmRouteEdits))
-			Expect(cmKinds(chat.say(ctx, "Hello", ""))).NotTo(ContainElement("compaction"))
-			Expect(cmKinds(chat.say(ctx, strings.Repeat("long ", 41_000), ""))).To(ContainElement("compaction"))
-			chat.say(ctx, "Sum up", cmSummarize)
+			stack.Apply("", routeVia(viaInvoke, routeEdits))
+			Expect(blockKinds(chat.say(ctx, "Hello", ""))).NotTo(ContainElement("compaction"))
+			Expect(blockKinds(chat.say(ctx, strings.Repeat("long ", 41_000), ""))).To(ContainElement("compaction"))
+			chat.say(ctx, "Sum up", summarizeNow)
 			Expect(sent(stack, "context_management")).To(BeEmpty())
 			chat.history = chat.history[len(chat.history)-1:]
 			chat.say(ctx, "Go on", "")
@@ -181,19 +181,19 @@ var _ = Describe("Server-side context management", func() {
 		stack := startVia(viaInvoke)
 		reply := stack.Post(messagesPath, askTurns(opus56, turns, extra))
 		Expect(reply.Status).To(Equal(http.StatusOK), reply.Body)
-		Expect(cmSentBetas(stack)).To(ConsistOf(beta))
+		Expect(sentBetas(stack)).To(ConsistOf(beta))
 		Expect(reply.Changes()).To(Equal("added=beta:" + beta))
 	},
-		Entry("an empty list of edits", cmHello, cmEdits(), cmEditsBeta),
-		Entry("a tool reference", cmReferenced, `,"tools":[`+cmClock+`]`, cmSearchBeta),
-		Entry("a summary", cmSummarized, "", cmAutoBeta))
+		Entry("an empty list of edits", helloTurn, withEdits(), editsBeta),
+		Entry("a tool reference", referencedTurns, `,"tools":[`+clockTool+`]`, searchBeta),
+		Entry("a summary", summarizedTurns, "", autoCompactBeta))
 
 	const (
 		routeClear   = `{"type":"clear_tool_uses_20250919","trigger":{"type":"input_tokens","value":30000},"keep":{"type":"tool_uses","value":2}}`
 		routeCompact = `{"type":"compact_20260112","trigger":{"type":"input_tokens","value":50000}}`
 	)
 	DescribeTable("adds a route's edits, or says that it did not", func(protocol, path, body, edits string, changes ...string) {
-		stack := Start(Setup{Objects: []string{routeVia(protocol, cmRouteEdits)}})
+		stack := Start(Setup{Objects: []string{routeVia(protocol, routeEdits)}})
 		reply := stack.Post(path, body)
 		Expect(reply.Status).To(Equal(http.StatusOK), reply.Body)
 		Expect(sent(stack, "[context_management.edits,additionalModelRequestFields.context_management.edits].@flatten")).To(MatchJSON("[" + edits + "]"))
@@ -203,13 +203,13 @@ var _ = Describe("Server-side context management", func() {
 	},
 		Entry("a Messages caller", viaInvoke, messagesPath, ask(opus56, "Hi", ""), routeClear+","+routeCompact, "added=clear_tool_uses", "added=compact_"),
 		Entry("an InvokeModel caller", viaInvoke, bedrockPath(opus56, "invoke"), askInvoke("Hi", ""), routeClear+","+routeCompact, "added=compact_"),
-		Entry("the caller's own clearing wins", viaInvoke, messagesPath, ask(opus56, "Hi", cmEdits(cmClear)), cmClear+","+routeCompact),
-		Entry("the caller's own compaction wins", viaInvoke, messagesPath, ask(opus56, "Hi", cmEdits(cmCompact)), cmCompact+","+routeClear),
-		Entry("a model without compaction", viaInvoke, messagesPath, ask(cmHaiku, "Hi", ""), routeClear, "skipped=compact_"),
+		Entry("the caller's own clearing wins", viaInvoke, messagesPath, ask(opus56, "Hi", withEdits(clearEdit)), clearEdit+","+routeCompact),
+		Entry("the caller's own compaction wins", viaInvoke, messagesPath, ask(opus56, "Hi", withEdits(compactEdit)), compactEdit+","+routeClear),
+		Entry("a model without compaction", viaInvoke, messagesPath, ask(haiku45, "Hi", ""), routeClear, "skipped=compact_"),
 		Entry("a Converse caller", viaInvoke, bedrockPath(opus56, "converse"), askConverse("Hi", ""), routeClear, "skipped=compact_"),
 		Entry("a Converse target", viaConverse, messagesPath, ask(opus56, "Hi", ""), "", "skipped=clear_tool_uses", "skipped=compact_"),
 		Entry("Converse on both sides", viaConverse, bedrockPath(opus56, "converse"), askConverse("Hi", ""), "", "skipped=clear_tool_uses", "skipped=compact_"),
-		Entry("a token count", viaInvoke, messagesPath+"/count_tokens", `{"model":"`+sonnet46+`","messages":[`+cmHello+`]}`, ""))
+		Entry("a token count", viaInvoke, messagesPath+"/count_tokens", `{"model":"`+sonnet46+`","messages":[`+helloTurn+`]}`, ""))
 
 	// Each outcome is the disclosure of a downgrade, or empty for a 400 that names the feature.
 	DescribeTable("never loses a feature silently on Converse", func(turns, extra, feature, byDefault, ifAllowed string) {
@@ -232,37 +232,37 @@ var _ = Describe("Server-side context management", func() {
 			Expect(reply.Changes()).To(ContainSubstring("dropped=" + disclosed))
 		}
 	},
-		Entry("automatic compaction", cmHello, cmEdits(cmCompact), "compaction", "", "compaction"),
-		Entry("compaction on demand", cmHello, cmSummarize, "compaction", "", ""),
-		Entry("a summary in the history", cmSummarized, "", "compaction", "", ""),
-		Entry("tool-result clearing", cmHello, cmEdits(cmClear), "clear_tool_uses", "", "context_management.clear_tool_uses"),
-		Entry("thinking clearing", cmHello, cmEdits(`{"type":"clear_thinking_20251015"}`), "clear_thinking", "", "context_management.clear_thinking"),
-		Entry("tool search", cmHello, cmSearch, "tool_search", "", "tool_search"),
-		Entry("deferred tools", cmHello, cmDeferred, "defer_loading", "tools%5B%5D.defer_loading", "tools%5B%5D.defer_loading"),
-		Entry("a tool reference", cmReferenced, cmDeferred, "defer_loading", "tools%5B%5D.defer_loading", "tools%5B%5D.defer_loading"))
+		Entry("automatic compaction", helloTurn, withEdits(compactEdit), "compaction", "", "compaction"),
+		Entry("compaction on demand", helloTurn, summarizeNow, "compaction", "", ""),
+		Entry("a summary in the history", summarizedTurns, "", "compaction", "", ""),
+		Entry("tool-result clearing", helloTurn, withEdits(clearEdit), "clear_tool_uses", "", "context_management.clear_tool_uses"),
+		Entry("thinking clearing", helloTurn, withEdits(`{"type":"clear_thinking_20251015"}`), "clear_thinking", "", "context_management.clear_thinking"),
+		Entry("tool search", helloTurn, searchTools, "tool_search", "", "tool_search"),
+		Entry("deferred tools", helloTurn, deferredTools, "defer_loading", "tools%5B%5D.defer_loading", "tools%5B%5D.defer_loading"),
+		Entry("a tool reference", referencedTurns, deferredTools, "defer_loading", "tools%5B%5D.defer_loading", "tools%5B%5D.defer_loading"))
 
 	It("drops an edit that clears nothing, even on a strict Converse route", func() {
 		reply := Start(Setup{Objects: []string{routeVia(viaConverse, ", strict: true")}}).
-			Post(messagesPath, ask(opus56, "Hi", cmEdits(`{"type":"clear_thinking_20251015","keep":"all"}`)), "Anthropic-Beta: "+cmEditsBeta)
+			Post(messagesPath, ask(opus56, "Hi", withEdits(`{"type":"clear_thinking_20251015","keep":"all"}`)), "Anthropic-Beta: "+editsBeta)
 		Expect(reply.Status).To(Equal(http.StatusOK), reply.Body)
 		Expect(reply.Changes()).To(ContainSubstring("dropped=context_management.clear_thinking"))
 	})
 
 	DescribeTable("passes over a model without compaction", func(turns, extra string) {
-		stack := Start(Setup{Objects: []string{Route("all", fmt.Sprintf(`models: [team], targets: [{model: %q}, {model: %q}]`, cmHaiku, opus56))}})
+		stack := Start(Setup{Objects: []string{Route("all", fmt.Sprintf(`models: [team], targets: [{model: %q}, {model: %q}]`, haiku45, opus56))}})
 		Expect(stack.Post(messagesPath, askTurns("team", turns, extra)).Get("model")).To(Equal("claude-opus-5-6"))
-	}, Entry("for an edit", cmHello, cmEdits(cmCompact)), Entry("for a summary in the history", cmSummarized, ""))
+	}, Entry("for an edit", helloTurn, withEdits(compactEdit)), Entry("for a summary in the history", summarizedTurns, ""))
 
 	DescribeTable("refuses by name, before Bedrock is called", func(protocol, path, body, named string) {
-		stack := Start(Setup{Objects: []string{routeVia(protocol, ", allowDowngrade: true"+cmRouteEdits)}})
+		stack := Start(Setup{Objects: []string{routeVia(protocol, ", allowDowngrade: true"+routeEdits)}})
 		reply := stack.Post(path, body)
 		Expect(reply.Status).To(Equal(http.StatusBadRequest))
 		Expect(reply.Body).To(ContainSubstring(named))
 		Expect(stack.Simulator.Requests()).To(BeEmpty())
 	},
 		Entry("compaction for a Converse caller", viaInvoke, bedrockPath(opus56, "converse"),
-			askConverse("Hi", `,"additionalModelRequestFields":{`+cmEdits(cmCompact)[1:]+`}`), "compaction"),
-		Entry("a summary for a model that cannot read it", viaInvoke, messagesPath, askTurns(cmHaiku, cmSummarized, ""), "compaction"),
-		Entry("edits that are no list", viaInvoke, messagesPath, ask(opus56, "Hi", `,"context_management":{"edits":`+cmCompact+`}`), "context_management"),
-		Entry("a setting that is no object", viaConverse, messagesPath, ask(opus56, "Hi", `,"context_management":[`+cmCompact+`]`), "context_management"))
+			askConverse("Hi", `,"additionalModelRequestFields":{`+withEdits(compactEdit)[1:]+`}`), "compaction"),
+		Entry("a summary for a model that cannot read it", viaInvoke, messagesPath, askTurns(haiku45, summarizedTurns, ""), "compaction"),
+		Entry("edits that are no list", viaInvoke, messagesPath, ask(opus56, "Hi", `,"context_management":{"edits":`+compactEdit+`}`), "context_management"),
+		Entry("a setting that is no object", viaConverse, messagesPath, ask(opus56, "Hi", `,"context_management":[`+compactEdit+`]`), "context_management"))
 })

@@ -1,72 +1,13 @@
 package chat
 
 import (
-	"slices"
-
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// decodeTurn is a run of messages from one speaker.
-type decodeTurn struct {
-	role string
-	// results are the tool results, which go before the other blocks.
-	results, blocks []j.Value
-}
-
-// decodeTurns folds messages into turns.
-type decodeTurns struct {
-	list []decodeTurn
-	// answer is the place of the turn that follows the latest assistant turn.
-	answer int
-}
-
-// open returns the turn that a speaker's next message belongs to.
-func (t *decodeTurns) open(role string) *decodeTurn {
-	if len(t.list) == 0 || t.list[len(t.list)-1].role != role {
-		t.list = append(t.list, decodeTurn{role: role})
-	}
-	if role == "assistant" {
-		t.answer = len(t.list)
-	}
-	return &t.list[len(t.list)-1]
-}
-
-// addResult puts a result straight after its call's turn, whatever the caller put between them.
-func (t *decodeTurns) addResult(result j.Value) {
-	if t.answer == len(t.list) || t.list[t.answer].role != "user" {
-		t.list = slices.Insert(t.list, t.answer, decodeTurn{role: "user"})
-	}
-	t.list[t.answer].results = append(t.list[t.answer].results, result)
-}
-
-// loopLacksReasoning reports whether the conversation ends inside a tool loop whose first turn has no reasoning.
-func (t *decodeTurns) loopLacksReasoning() (lacks bool) {
-	answering := false
-	for _, turn := range slices.Backward(t.list) {
-		switch {
-		case turn.role != "assistant":
-			answering = answering || len(turn.results) > 0
-		case !answering:
-			return lacks
-		default:
-			answering, lacks = false, !decodeIsReasoning(turn.blocks[0])
-		}
-	}
-	return lacks
-}
-
-func decodeIsReasoning(block j.Value) bool {
-	return block.Type() == "thinking" || block.Type() == "redacted_thinking"
-}
-
-// decodePlaceholder keeps a blank user turn, without which the model would continue the assistant's last one.
-var decodePlaceholder = hub.Text(j.String("(no content)"))
-
-func (d *decodeState) conversation(body j.Value) {
-	var system []j.Value
-	var turns decodeTurns
+func (d *decoder) conversation(body j.Value) {
+	var turns openai.Conversation
 	d.Each(body, "messages", func(message j.Value) {
 		role := hub.Role(message)
 		if role != "tool" && message.Get("name").OmitEmpty().Exists() {
@@ -74,61 +15,48 @@ func (d *decodeState) conversation(body j.Value) {
 		}
 		switch role {
 		case "system", "developer":
-			if len(turns.list) == 0 {
-				system = d.plain(system, message, false)
-			} else if blocks := d.plain(nil, message, false); len(blocks) > 0 {
-				turn := turns.open("system")
-				turn.blocks = append(turn.blocks, blocks...)
+			if turns.Begun() {
+				turns.Add("system", d.plain(nil, message, false)...)
+			} else {
+				system := turns.Open("system")
+				*system = d.plain(*system, message, false)
 			}
 		case "user":
-			turn := turns.open(role)
-			turn.blocks = d.plain(turn.blocks, message, true)
+			blocks := turns.Open(role)
+			*blocks = d.plain(*blocks, message, true)
 		case "assistant":
-			if blocks := d.assistant(message); len(blocks) > 0 {
-				turn := turns.open(role)
-				turn.blocks = append(turn.blocks, blocks...)
-			}
+			turns.Add(role, d.assistant(message)...)
 		case "tool":
-			turns.addResult(d.result(message))
+			turns.AddResult(d.result(message))
 		case "function":
 			d.Refuse(`role "function"`)
 		default:
 			d.Invalid("role", `must be "system", "developer", "user", "assistant" or "tool"`)
 		}
 	})
-	if len(turns.list) == 0 {
+	if !turns.Begun() {
 		d.Invalid("messages", "must hold at least one message that is not a system message")
 	}
-	if d.Body.Get("thinking").Type() == "adaptive" && turns.loopLacksReasoning() {
+	if d.Body.Get("thinking").Type() == "adaptive" && turns.LoopLacksReasoning() {
 		d.forgetReasoning()
 	}
-	messages := make([]j.Value, len(turns.list))
-	for i, turn := range turns.list {
-		content := j.Array(turn.results...).Append(turn.blocks...)
-		if content.Len() == 0 {
-			content = j.Array(decodePlaceholder)
-			d.Changes.Add(hub.RuleAdded, "placeholder_text", d.Cause)
-		}
-		messages[i] = hub.Message(turn.role, content)
-	}
-	d.Set("system", j.Array(system...).OmitEmpty())
-	d.Set("messages", j.Array(messages...))
+	d.SetConversation(&turns)
 }
 
-func (d *decodeState) forgetReasoning() {
+func (d *decoder) forgetReasoning() {
 	d.Changes.Add(hub.RuleDropped, "reasoning_history", "the client, which did not return reasoning_details")
 }
 
 // plain appends the blocks of a system or user message.
-func (d *decodeState) plain(blocks []j.Value, message j.Value, media bool) []j.Value {
+func (d *decoder) plain(blocks []j.Value, message j.Value, media bool) []j.Value {
 	d.Only(message, "role", "content", "name", "cache_control")
 	if !message.Get("content").Present() {
-		d.Invalid("content", decodeContentShape)
+		d.Invalid("content", openai.ContentShape)
 	}
 	return d.mark(d.content(blocks, message, media), message)
 }
 
-func (d *decodeState) assistant(message j.Value) (blocks []j.Value) {
+func (d *decoder) assistant(message j.Value) (blocks []j.Value) {
 	// Clients echo a reply whole, with what their SDK derived from it.
 	d.Only(message, "role", "content", "name", "cache_control", "tool_calls", "refusal",
 		"reasoning_details", "reasoning_content", "reasoning", "annotations", "parsed", "provider_specific_fields")
@@ -146,12 +74,12 @@ func (d *decodeState) assistant(message j.Value) (blocks []j.Value) {
 	if len(blocks) == 0 && !message.Get("reasoning_content").Or(message.Get("reasoning")).Blank() {
 		d.forgetReasoning()
 	}
-	blocks = decodeText(d.content(blocks, message, false), d.Optional(message, "refusal", j.KindString))
+	blocks = openai.AppendText(d.content(blocks, message, false), d.Optional(message, "refusal", j.KindString))
 	d.Each(message, "tool_calls", func(call j.Value) { blocks = d.mark(append(blocks, d.toolCall(call)), call) })
 	return d.mark(blocks, message)
 }
 
-func (d *decodeState) toolCall(call j.Value) j.Value {
+func (d *decoder) toolCall(call j.Value) j.Value {
 	if call.Type() == "custom" {
 		d.Only(call, "id", "type", "custom", "function", "index", "cache_control")
 		id, custom := d.Need(call, "id", j.KindString), d.Need(call, "custom", j.KindObject)
@@ -173,7 +101,7 @@ func (d *decodeState) toolCall(call j.Value) j.Value {
 	return j.Typed("tool_use", j.Field("id", id), j.Field("name", d.Need(function, "name", j.KindString)), j.Field("input", input))
 }
 
-func (d *decodeState) result(message j.Value) j.Value {
+func (d *decoder) result(message j.Value) j.Value {
 	d.Only(message, "role", "content", "name", "cache_control", "tool_call_id")
 	// A marker is taken on the result, and not within it.
 	marker := d.marker(message)

@@ -1,10 +1,11 @@
-package hub
+package converse
 
-import j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+import (
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
 
-// LimitToolCalls keeps only a reply's first calls, for an upstream that cannot be told what the caller ruled out.
-func LimitToolCalls(limit int) ReplyFilter { return &callLimit{limit: limit} }
-
+// callLimit keeps only a reply's first calls, for a model that cannot be told what the caller ruled out.
 type callLimit struct {
 	limit, calls int
 	// hiding is set while the events of a surplus call go by.
@@ -37,18 +38,18 @@ func (f *callLimit) FilterReply(message j.Value) j.Value {
 	})))
 }
 
-func (f *callLimit) FilterEvent(event Event) Event {
+func (f *callLimit) FilterEvent(event hub.Event) hub.Event {
 	switch event.Kind {
-	case Start:
+	case hub.Start:
 		return event
-	case Finish:
+	case hub.Finish:
 		event.Value = f.ending(event.Value)
 		return event
-	case BlockStart:
+	case hub.BlockStart:
 		f.hiding = f.surplus(event.Value)
 	}
 	if f.hiding {
-		return Event{}
+		return hub.Event{}
 	}
 	event.Index -= max(f.calls-f.limit, 0)
 	return event

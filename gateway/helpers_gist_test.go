@@ -46,7 +46,7 @@ func gistValue(text string) (value any) {
 }
 
 // gistJSON gives equal JSON one spelling.
-func gistJSON(text string) string { return genJSON(gistValue(text)) }
+func gistJSON(text string) string { return toJSON(gistValue(text)) }
 
 // gistOfMessages reads a reply with Anthropic's SDK, and a stream with its accumulator.
 func gistOfMessages(body []byte, stream bool) gist {
@@ -148,11 +148,11 @@ func gistOfConverseBlock(parts ...gjson.Result) gistBlock {
 }
 
 // gistFrames splits an event stream, or server-sent events, with the vendors' decoders. A failure is named "error".
-func gistFrames(body []byte) (frames []genFrame) {
+func gistFrames(body []byte) (frames []wireFrame) {
 	wire := bytes.NewReader(body)
 	if bytes.HasPrefix(body, []byte("event:")) || bytes.HasPrefix(body, []byte("data:")) || bytes.HasPrefix(body, []byte(":")) {
 		for events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(wire)}); events.Next(); {
-			frames = append(frames, genFrame{events.Event().Type, string(events.Event().Data)})
+			frames = append(frames, wireFrame{events.Event().Type, string(events.Event().Data)})
 		}
 		return frames
 	}
@@ -161,7 +161,7 @@ func gistFrames(body []byte) (frames []genFrame) {
 		if err != nil {
 			panic(err)
 		}
-		frame := genFrame{"error", string(message.Payload)}
+		frame := wireFrame{"error", string(message.Payload)}
 		if name := message.Headers.Get(":event-type"); name != nil {
 			frame.Name = name.String()
 		}
@@ -170,7 +170,7 @@ func gistFrames(body []byte) (frames []genFrame) {
 			if err := json.Unmarshal(message.Payload, &chunk); err != nil {
 				panic(err)
 			}
-			frame = genFrame{gjson.GetBytes(chunk.Bytes, "type").Str, string(chunk.Bytes)}
+			frame = wireFrame{gjson.GetBytes(chunk.Bytes, "type").Str, string(chunk.Bytes)}
 		}
 		frames = append(frames, frame)
 	}

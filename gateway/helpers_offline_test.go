@@ -28,7 +28,7 @@ const offlineClaude = "claude-sonnet-4-5"
 // offlineMantle has a model for each protocol that streams server-sent events.
 var offlineMantle = map[string]string{"Messages": "claude-haiku-4-5", "ChatCompletions": gptOSS, "Responses": gptOSS}
 
-func offlineMust[T any](value T, err error) T {
+func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -43,16 +43,16 @@ type offlinePolicy struct {
 
 var offlinePolicies = sync.OnceValue(func() map[string]offlinePolicy {
 	policies := map[string]offlinePolicy{}
-	for _, protocol := range fuzzProtocols {
+	for _, protocol := range everyProtocol {
 		spec, target := ", claudeProtocol: "+protocol, "inferenceProfile: us"
 		if model := offlineMantle[protocol]; model != "" {
 			spec, target = "", "model: "+model+", protocol: "+protocol+", "+onMantle
 		}
 		text := "apiVersion: outcrop.dev/v1alpha1\nkind: ModelGateway\nmetadata: {name: main}\nspec: {region: us-east-1" +
 			spec + "}\n---\n" + routeTo(target, "")
-		set := offlineMust(manifest.Read("policy.yaml", strings.NewReader(text)))
-		snapshot := offlineMust(policy.Compile(set.Objects, policy.Options{}).Snapshots[types.NamespacedName{Namespace: "default", Name: "main"}].Encode())
-		policies[protocol] = offlinePolicy{offlineMust(gateway.NewDryRun(snapshot)), offlineMust(policy.Open(snapshot))}
+		set := must(manifest.Read("policy.yaml", strings.NewReader(text)))
+		snapshot := must(policy.Compile(set.Objects, policy.Options{}).Snapshots[types.NamespacedName{Namespace: "default", Name: "main"}].Encode())
+		policies[protocol] = offlinePolicy{must(gateway.NewDryRun(snapshot)), must(policy.Open(snapshot))}
 	}
 	return policies
 })
@@ -61,13 +61,13 @@ func offlineRender(protocol, path, body string) (*gateway.Rendering, error) {
 	return offlinePolicies()[protocol].dryRun.Render(httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
 }
 
-// offlineRelay gives a caller of one of fuzzAPIs the bytes of an upstream's 200.
+// offlineRelay gives a caller of one of everyCaller the bytes of an upstream's 200.
 func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httptest.ResponseRecorder {
 	path, body := askAs(api, offlineClaude, "Hi", stream)
-	request := offlineMust(http.NewRequest(http.MethodPost, path, nil))
-	route, table := offlineMust(ingress.Match(request)), offlinePolicies()[protocol].table
-	call := offlineMust(route.Call(request.Header, []byte(body)))
-	planned := offlineMust((&plan.Planner{Table: table, Route: table.Route(call.Model), Call: call}).Next(func(*plan.Plan) bool { return true }))
+	request := must(http.NewRequest(http.MethodPost, path, nil))
+	route, table := must(ingress.Match(request)), offlinePolicies()[protocol].table
+	call := must(route.Call(request.Header, []byte(body)))
+	planned := must((&plan.Planner{Table: table, Route: table.Route(call.Model), Call: call}).Next(func(*plan.Plan) bool { return true }))
 
 	recorder := httptest.NewRecorder()
 	answer := &relay.Relay{Caller: recorder, Envelope: route.Envelope}

@@ -1,8 +1,6 @@
 package messages
 
 import (
-	"net/http"
-
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -54,7 +52,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	case "message_stop":
 		// A refusal may break off anywhere, and is not passed off as a whole answer.
 		if reason := hub.StopReason(r.ending); reason == "" || r.unfinished != 0 && reason != "refusal" {
-			return hub.Errorf(http.StatusBadGateway, "Bedrock's stream is broken: it lacks the end of a content block or the stop reason.")
+			return hub.BrokenStream("it lacks the end of a content block or the stop reason")
 		}
 		return emit(hub.Event{Kind: hub.Finish, Value: r.ending})
 	}
@@ -69,33 +67,3 @@ func overlay(base, newer j.Value) j.Value {
 	}
 	return base
 }
-
-type writer struct{}
-
-func (writer) WriteReply(message j.Value) (j.Value, error) {
-	return message.Set("stop_reason", stopReason(message)), nil
-}
-
-func (writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
-	send := func(name string, fields ...j.Member) {
-		emit(hub.Frame{Name: name, Data: j.Typed(name, fields...).String()})
-	}
-	index := j.Field("index", j.Int(event.Index))
-	switch value := event.Value; event.Kind {
-	case hub.Start:
-		send("message_start", j.Field("message", value))
-	case hub.BlockStart:
-		send("content_block_start", index, j.Field("content_block", value))
-	case hub.Delta:
-		send("content_block_delta", index, j.Field("delta", value))
-	case hub.BlockStop:
-		send("content_block_stop", index)
-	case hub.Finish:
-		delta := j.Object(j.Field("stop_reason", stopReason(value)), j.Field("stop_sequence", value.Get("stop_sequence").Or(j.Null)))
-		send("message_delta", j.Field("delta", delta), j.Field("usage", value.Get("usage")))
-		send("message_stop", j.Field(hub.FieldGuardrailAction, value.Get(hub.FieldGuardrailAction)), j.Field(hub.FieldTrace, value.Get(hub.FieldTrace)))
-	}
-	return nil
-}
-
-func stopReason(message j.Value) j.Value { return j.String(hub.StopReason(message)) }

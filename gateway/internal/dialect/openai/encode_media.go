@@ -19,7 +19,7 @@ func (p *promptReader) dataURL(block j.Value, mediaType string) j.Value {
 	}
 	p.Only(source, "type", "media_type", "data")
 	p.Need(source, "data", j.KindString)
-	return DataURL(source)
+	return urlOf(source)
 }
 
 // document makes a file of a PDF. Text goes as text, under its title and context, which every model takes.
@@ -51,4 +51,12 @@ func (p *promptReader) document(block j.Value) Part {
 	}
 	p.Changes.Add(hub.RuleReshaped, "document", p.Cause)
 	return textPart(JoinText(parts, "\n\n"))
+}
+
+// urlOf is sourceOf in reverse, for a base64 source. It is absent for any other.
+func urlOf(source j.Value) j.Value {
+	if source.Type() != "base64" {
+		return j.Value{}
+	}
+	return j.Concat(j.String("data:"), source.Get("media_type"), j.String(";base64,"), source.Get("data"))
 }

@@ -1,0 +1,82 @@
+package openai
+
+import (
+	"encoding/base64"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// sourceOf is the Messages source of a data URL. It is absent for any other URL, since Bedrock fetches none.
+func sourceOf(url j.Value) j.Value {
+	rest, isData := strings.CutPrefix(url.Text(), "data:")
+	header, data, _ := strings.Cut(rest, ",")
+	header, isBase64 := strings.CutSuffix(header, ";base64")
+	if !isData || !isBase64 {
+		return j.Value{}
+	}
+	mediaType, _, _ := strings.Cut(strings.ToLower(header), ";")
+	if mediaType == "image/jpg" {
+		mediaType = "image/jpeg"
+	}
+	if text, err := plainText(mediaType, data); err == nil {
+		return j.Typed("text", j.Field("media_type", j.String("text/plain")), j.Field("data", j.String(text)))
+	}
+	return j.Typed("base64", j.Field("media_type", j.String(mediaType)), j.Field("data", j.String(data)))
+}
+
+// plainText is for the files that Messages takes only as text.
+func plainText(mediaType, data string) (string, error) {
+	if !strings.HasPrefix(mediaType, "text/") && mediaType != "application/json" {
+		return "", errors.ErrUnsupported
+	}
+	text, err := base64.StdEncoding.DecodeString(data)
+	if err == nil && !utf8.Valid(text) {
+		err = errors.ErrUnsupported
+	}
+	return string(text), err
+}
+
+// Input parses a call's arguments. Blank ones are those of a call that has none.
+func Input(arguments j.Value) (j.Value, bool) {
+	if arguments.Blank() {
+		return j.Object(), true
+	}
+	input, err := j.ParseString(strings.TrimSpace(arguments.Text()))
+	return input, err == nil && input.Kind() == j.KindObject
+}
+
+// ContentShape is the problem with content of any other kind.
+const ContentShape = "must be a string or a list of content parts"
+
+// AppendText appends a text block, unless it is blank, which Bedrock refuses.
+func AppendText(blocks []j.Value, text j.Value) []j.Value {
+	if text.Blank() {
+		return blocks
+	}
+	return append(blocks, hub.Text(text))
+}
+
+// Media is the block for a field that holds a data URL: an image, or else a document under the object's filename.
+func (d *Decoder) Media(object j.Value, name string) j.Value {
+	source := sourceOf(d.Need(object, name, j.KindString))
+	if !source.Exists() {
+		d.Invalid(name, "must be a base64 data URL, since Bedrock fetches no other")
+	}
+	if strings.HasPrefix(source.Get("media_type").Text(), "image/") {
+		return j.Typed("image", j.Field("source", source))
+	}
+	return j.Typed("document", j.Field("source", source), j.Field("title", d.Optional(object, "filename", j.KindString)))
+}
+
+// Image is Media for a field that must hold an image.
+func (d *Decoder) Image(object j.Value, name string) j.Value {
+	block := d.Media(object, name)
+	if block.Type() != "image" {
+		d.Invalid(name, "must hold an image, such as data:image/png;base64,…")
+	}
+	return block
+}

@@ -1,0 +1,31 @@
+package openai
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+)
+
+// Usage reads OpenAI's counts, in which the prompt includes what came from the cache.
+func Usage(prompt, cached, output int) hub.Usage {
+	return hub.Usage{Input: max(prompt-cached, 0), CacheRead: cached, Output: output}
+}
+
+// Failure reads an error object that came inside a stream.
+func Failure(details gjson.Result) *hub.Error {
+	code, kind := details.Get("code").Str, details.Get("type").Str
+	status := http.StatusInternalServerError
+	switch {
+	case strings.HasPrefix(code, "rate_limit") || strings.HasPrefix(kind, "rate_limit"):
+		status = http.StatusTooManyRequests
+	case code == "context_length_exceeded" || code == "validation_error" || strings.HasPrefix(code, "invalid_") || kind == "invalid_request_error":
+		status = http.StatusBadRequest
+	}
+	failure := hub.Errorf(status, "%s", cmp.Or(details.Get("message").Str, "The model failed."))
+	failure.Code, failure.Param = code, details.Get("param").Str
+	return failure
+}

@@ -1,0 +1,28 @@
+package hub
+
+import (
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
+
+// ParseUpstream parses a reply or a frame.
+func ParseUpstream(text string) (rawjson.Value, error) {
+	value, err := rawjson.ParseString(text)
+	if err != nil {
+		return value, Untranslatable("it is not valid JSON")
+	}
+	return value, nil
+}
+
+// Untranslatable reports a reply that the caller's dialect cannot be given.
+func Untranslatable(format string, args ...any) *Error {
+	failure := Errorf(http.StatusBadGateway, "Bedrock's reply cannot be translated: "+format+".", args...)
+	failure.Final = true
+	return failure
+}
+
+// BrokenStream reports frames that do not add up to a reply.
+func BrokenStream(problem string) error {
+	return Errorf(http.StatusBadGateway, "Bedrock's stream is broken: %s.", problem)
+}
