@@ -75,6 +75,10 @@ chaos: image tool-envtest tool-helm ## Break every part in turn under 200 open s
 scale: build tool-envtest ## Benchmark the operator with 2,000 routes and 5,000 keys, and with a tenth. Needs Linux.
 	@$(TEST_ENV) OUTCROP="$(CURDIR)/bin/outcrop" go run ./hack/scale $(ARGS)
 
+.PHONY: bench
+bench: build ## Benchmark the gateway beside a proxy that does nothing. ARGS=-h lists the flags. Needs Linux.
+	@OUTCROP="$(CURDIR)/bin/outcrop" go run ./hack/bench $(ARGS)
+
 ##@ Build
 
 .PHONY: build

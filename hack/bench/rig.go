@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+const (
+	floorName   = "Floor"
+	gatewayName = "Outcrop"
+)
+
+// rig is the processes of a run, their scratch folder, and what has been measured.
+type rig struct {
+	self, outcrop, dir string
+	upstream           process
+	// direct is the upstream with nothing before it.
+	direct  *subject
+	peers   peers
+	running []process
+
+	results  results
+	failures []error
+}
+
+func newRig(peers peers) (r *rig, err error) {
+	r = &rig{outcrop: os.Getenv("OUTCROP"), peers: peers}
+	if r.outcrop == "" {
+		return nil, errors.New(`OUTCROP must be set; run "make bench"`)
+	}
+	if r.self, err = os.Executable(); err != nil {
+		return nil, err
+	}
+	r.dir, err = os.MkdirTemp("", "outcrop-bench-")
+	return r, err
+}
+
+// close ends every process. It keeps their logs if the run has failed.
+func (r *rig) close(err error) error {
+	r.stopFrom(0)
+	if err != nil {
+		return fmt.Errorf("%w\nThe logs are in %s", err, r.dir)
+	}
+	return os.RemoveAll(r.dir)
+}
+
+func (r *rig) stopFrom(first int) {
+	for _, p := range slices.Backward(r.running[first:]) {
+		p.stop()
+	}
+	r.running = r.running[:first]
+}
+
+func (r *rig) certificateFile() string { return filepath.Join(r.dir, "upstream.pem") }
+
+// start keeps the user's own AWS account and Go settings out of reach.
+func (r *rig) start(ctx context.Context, name, program string, args ...string) (process, error) {
+	p, err := startProcess(ctx, filepath.Join(r.dir, name+".log"), []string{
+		"HOME=" + r.dir, "SSL_CERT_FILE=" + r.certificateFile(),
+		"AWS_ACCESS_KEY_ID=AKIDBENCH", "AWS_SECRET_ACCESS_KEY=bench-secret", "AWS_EC2_METADATA_DISABLED=true",
+	}, program, args...)
+	if err != nil {
+		return p, fmt.Errorf("start %s: %w", name, err)
+	}
+	r.running = append(r.running, p)
+	return p, nil
+}
+
+func (r *rig) startUpstream(ctx context.Context, address string) (err error) {
+	r.upstream, err = r.start(ctx, "upstream", r.self, "upstream", address, r.certificateFile())
+	r.direct = newSubject("the upstream", r.upstream.url()+streamPath, r.upstream.pid)
+	return err
+}
+
+// startSubjects starts a fresh floor and gateway for a row.
+func (r *rig) startSubjects(ctx context.Context, row row) ([]*subject, error) {
+	upstreamURL := r.upstream.url()
+	if row.tls {
+		upstreamURL = r.upstream.TLSURL
+	}
+	floor, err := r.start(ctx, row.name+"-floor", r.self, "floor", upstreamURL)
+	if err != nil {
+		return nil, err
+	}
+	// The gateway watches its policy's folder, so the logs must be elsewhere.
+	policy := filepath.Join(r.dir, row.name, "policy.yaml")
+	if err := errors.Join(os.Mkdir(filepath.Dir(policy), 0o700), os.WriteFile(policy, row.policy(upstreamURL), 0o600)); err != nil {
+		return nil, err
+	}
+	gateway, err := r.start(ctx, row.name+"-gateway", r.outcrop,
+		"serve", "-f", policy, "--listen", anyPort, "--admin-listen", anyPort, "--allowed-endpoints", upstreamURL)
+	if err != nil {
+		return nil, err
+	}
+	subjects := []*subject{
+		newSubject(floorName, floor.url()+row.dialect.path, floor.pid),
+		newSubject(gatewayName, gateway.url()+row.dialect.path, gateway.pid),
+	}
+	for _, s := range subjects {
+		s.header.Set("Authorization", "Bearer "+clientKey)
+	}
+	return subjects, nil
+}
+
+// connections is how many the upstream has accepted.
+func (r *rig) connections() (int, error) {
+	response, err := r.direct.client.Get(r.upstream.url() + connectionsPath)
+	if err != nil {
+		return 0, err
+	}
+	defer response.Body.Close()
+	count, err := io.ReadAll(response.Body)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(string(count))
+}

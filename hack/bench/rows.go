@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// workload is a request, the reply that it asks the upstream for, and how hard to send it.
+type workload struct {
+	// With no toolCalls the request is a plain 1 KB prompt.
+	toolCalls, resultBytes int
+	stream                 bool
+	deltas, delayMS        int
+
+	requests, concurrency, warmUp int
+	ramp                          time.Duration
+}
+
+var (
+	small = workload{deltas: 20, requests: 10000, concurrency: 8, warmUp: 200}
+	agent = workload{toolCalls: 30, resultBytes: 3600, stream: true, deltas: 300, requests: 1000, concurrency: 8, warmUp: 16}
+	paced = workload{toolCalls: 30, resultBytes: 3600, stream: true, deltas: 300, delayMS: 10, requests: 96, concurrency: 32, warmUp: 4}
+	large = workload{toolCalls: 30, resultBytes: 59500, stream: true, deltas: 300, requests: 200, concurrency: 4, warmUp: 4}
+	huge  = workload{toolCalls: 30, resultBytes: 620000, stream: true, deltas: 300, requests: 40, concurrency: 1, warmUp: 1}
+	idle  = workload{stream: true, deltas: 10, delayMS: 2000, requests: 2000, concurrency: 2000, warmUp: 4, ramp: 10 * time.Second}
+	// secondWave lasts just long enough for all its streams to be open together.
+	secondWave = workload{stream: true, deltas: 2, delayMS: 2000, requests: 2000, concurrency: 2000, ramp: 2 * time.Second}
+)
+
+func (w workload) singly() workload {
+	w.concurrency = 1
+	return w
+}
+
+// gauge is what a row measures.
+type gauge int
+
+const (
+	cpu gauge = iota
+	cpuAndMemory
+	firstByte
+	openStreams
+)
+
+// row is one experiment, with a floor and a gateway of its own.
+type row struct {
+	name, title string
+	workload    workload
+	dialect     dialect
+	gauge       gauge
+	// target is the most that the gateway should take: a ratio to the floor, or for firstByte milliseconds.
+	target float64
+	// baseline names the row that this one is a larger case of, and growth is how the two should compare.
+	baseline, growth string
+
+	routes                   int
+	converse, tls, withPeers bool
+}
+
+// rows start with idle, as a peer's memory can only be read before other rows have grown its heap.
+var rows = []row{
+	{name: "idle", title: "2,000 idle streams", workload: idle, dialect: messages, gauge: openStreams, target: 1.3, withPeers: true},
+	{name: "small", title: "1 KB, unary", workload: small, dialect: messages, target: 2.5, withPeers: true},
+	{name: "agent", title: "201 KB, 300 deltas at once", workload: agent, dialect: messages, target: 4, withPeers: true},
+	{name: "large", title: "2 MB, 300 deltas at once", workload: large, dialect: messages, target: 5, withPeers: true},
+	{name: "paced", title: "agent, deltas 10 ms apart", workload: paced, dialect: messages, target: 1.3, withPeers: true},
+	{name: "converse", title: "agent, Messages to Converse", workload: agent, dialect: messages, target: 10, converse: true},
+	{name: "chat", title: "agent, Chat to InvokeModel", workload: agent, dialect: chat, target: 10},
+	{name: "responses", title: "agent, Responses to InvokeModel", workload: agent, dialect: responses, target: 10},
+	{name: "tls", title: "agent, TLS and HTTP/2 upstream", workload: agent, dialect: messages, tls: true},
+	{name: "first-byte", title: "agent, one at a time", workload: agent.singly(), dialect: messages, gauge: firstByte, target: 2, withPeers: true},
+	{name: "2mb", title: "2 MB, one at a time", workload: large.singly(), dialect: messages, gauge: cpuAndMemory},
+	{name: "20mb", title: "20 MB, one at a time", workload: huge, dialect: messages, gauge: cpuAndMemory, baseline: "2mb", growth: "linear is 10 x"},
+	{name: "routes-10", title: "small, 10 routes", workload: small, dialect: messages, routes: 10},
+	{name: "routes-2000", title: "small, 2,000 routes", workload: small, dialect: messages, routes: 2000, baseline: "routes-10", growth: "flat is 1 x"},
+}
+
+func rowNames() string {
+	var names []string
+	for _, r := range rows {
+		names = append(names, r.name)
+	}
+	return strings.Join(names, ",")
+}
+
+func selectRows(only string) ([]row, error) {
+	if only == "" {
+		return rows, nil
+	}
+	names := strings.Split(only, ",")
+	for _, name := range names {
+		if !slices.ContainsFunc(rows, func(r row) bool { return r.name == name }) {
+			return nil, fmt.Errorf("-only: there is no row %q; choose from %s", name, rowNames())
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !slices.Contains(names, r.name) }), nil
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/prometheus/procfs"
+)
+
+// tick is the unit in which Linux accounts for CPU.
+const tick = 10 * time.Millisecond
+
+// usage is that of a process and its descendants.
+type usage struct {
+	cpu                  time.Duration
+	residentMiB, peakMiB float64
+}
+
+func family(root int) ([]procfs.ProcStat, error) {
+	all, err := procfs.AllProcs()
+	if err != nil {
+		return nil, err
+	}
+	var members []procfs.ProcStat
+	children := map[int][]procfs.ProcStat{}
+	for _, p := range all {
+		if stat, err := p.Stat(); err == nil { // or it has just ended
+			children[stat.PPID] = append(children[stat.PPID], stat)
+			if stat.PID == root {
+				members = append(members, stat)
+			}
+		}
+	}
+	if len(members) == 0 {
+		return nil, fmt.Errorf("there is no process %d", root)
+	}
+	for i := 0; i < len(members); i++ {
+		members = append(members, children[members[i].PID]...)
+	}
+	return members, nil
+}
+
+func usageOf(root int) (u usage, err error) {
+	members, err := family(root)
+	for _, stat := range members {
+		p, err := procfs.NewProc(stat.PID)
+		if err != nil {
+			return u, err
+		}
+		status, err := p.NewStatus()
+		if err != nil {
+			return u, err
+		}
+		u.cpu += tick * (time.Duration(stat.UTime+stat.STime) + time.Duration(stat.CUTime+stat.CSTime))
+		u.residentMiB += float64(status.VmRSS) / (1 << 20)
+		u.peakMiB += float64(status.VmHWM) / (1 << 20)
+	}
+	return u, err
+}
+
+// settledUsage waits up to 10 s for quiet, as work after the reply counts too: logs, audits and garbage.
+func settledUsage(root int) (usage, error) {
+	now, err := usageOf(root)
+	for i := 0; err == nil && i < 100; i++ {
+		last := now
+		time.Sleep(100 * time.Millisecond)
+		if now, err = usageOf(root); now.cpu-last.cpu <= tick {
+			break
+		}
+	}
+	return now, err
+}
+
+// resetPeak restarts the kernel's mark of peak resident memory.
+func resetPeak(root int) error {
+	members, err := family(root)
+	for _, stat := range members {
+		if err := os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", stat.PID), []byte("5"), 0); err != nil {
+			return err
+		}
+	}
+	return err
+}
