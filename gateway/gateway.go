@@ -66,7 +66,7 @@ func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error 
 	defer g.server.Close()
 	requests, interrupt := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer interrupt(nil)
-	trafficServer, adminServer := g.httpServer(closingAfter(ctx.Done(), g.server)), g.httpServer(g.server.Admin())
+	trafficServer, adminServer := g.httpServer(g.server), g.httpServer(g.server.Admin())
 	trafficServer.BaseContext = func(net.Listener) context.Context { return requests }
 	callers := connections{idleSince: map[net.Conn]time.Time{}}
 	trafficServer.ConnState = callers.track
@@ -98,19 +98,6 @@ func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error 
 		return errors.Join(trafficServer.Close(), adminServer.Close())
 	})
 	return group.Wait()
-}
-
-// closingAfter has callers reconnect, and so reach another pod, once stopping is closed. Closing a busy caller's
-// connection between two requests would race with the second.
-func closingAfter(stopping <-chan struct{}, next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		select {
-		case <-stopping:
-			w.Header().Set("Connection", "close") // a GOAWAY in HTTP/2
-		default:
-		}
-		next.ServeHTTP(w, r)
-	})
 }
 
 func (g *Gateway) serveTraffic(s *http.Server, listener net.Listener) error {

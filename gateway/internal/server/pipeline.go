@@ -37,8 +37,8 @@ type exchange struct {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if s.draining.Load() {
-		// The caller's next request then goes to a pod that is staying.
-		w.Header().Set("Connection", "close")
+		// The caller then reconnects, to a pod that is staying. Closing between two requests would race with the second.
+		w.Header().Set("Connection", "close") // a GOAWAY in HTTP/2
 	}
 	route, err := ingress.Match(r)
 	x := &exchange{

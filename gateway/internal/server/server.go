@@ -45,7 +45,7 @@ func New(log *slog.Logger, secretsDir string, requestMemory int64, traces trace.
 // DialWith replaces the way in which connections to Bedrock are made.
 func (s *Server) DialWith(dial upstream.Dial) { s.pool.DialWith(dial) }
 
-// Drain fails readiness. Requests are still served.
+// Drain fails readiness, and has callers reconnect. Requests are still served.
 func (s *Server) Drain() { s.draining.Store(true) }
 
 // Close lets go of the connections to Bedrock.
