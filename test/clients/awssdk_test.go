@@ -84,6 +84,7 @@ var _ = DescribeTableSubtree("The AWS SDK for JavaScript", func(protocol, upstre
 		stack = Start(Setup{Objects: []string{
 			Route("opus", fmt.Sprintf(`models: [opus, %q], targets: [{model: us.anthropic.claude-opus-4-7, protocol: %s}]`, profileARN, protocol)),
 			Route("sonnet", fmt.Sprintf(`models: [sonnet], targets: [{model: us.anthropic.claude-sonnet-4-6, protocol: %s}]`, protocol)),
+			Route("uncounted", fmt.Sprintf(`models: [uncounted], targets: [{model: us.anthropic.claude-opus-5-6, protocol: %s}]`, protocol)),
 			ClientKey("narrow", "narrow-key", "models: [sonnet]"),
 		}})
 	})
@@ -150,7 +151,7 @@ var _ = DescribeTableSubtree("The AWS SDK for JavaScript", func(protocol, upstre
 		},
 		Entry("an unrouted model", "Converse", "absent", converseInput, Key, "ResourceNotFoundException", "no ModelRoute"),
 		Entry("a model outside the key's list", "InvokeModel", "opus", invokeInput, "narrow-key", "AccessDeniedException", "may not use"),
-		Entry("a model with no counter", "CountTokens", "opus", `"input":{"converse":{`+converseInput+`}}`, Key, "ValidationException", "counting tokens"),
+		Entry("a model with no counter", "CountTokens", "uncounted", `"input":{"converse":{`+converseInput+`}}`, Key, "ValidationException", "counting tokens"),
 	)
 
 	It("names an unknown key as AWS does", func() {
