@@ -36,11 +36,11 @@ var _ = Describe("outcrop validate", func() {
 
 	It("lists the schema's errors together with the compiler's, for every gateway", func() {
 		out, err := run(gateway+object("ModelGateway", "eu", "region: eu-west-1")+secret+
-			route("typo", "main", "targets: [{modle: m}]")+route("first", "main", target)+route("second", "main", target)+
+			route("typo", "main", "targets: [{modl: m}]")+route("first", "main", target)+route("second", "main", target)+
 			route("lost", "eu", "targets: [{model: m, backend: west}]")+route("stray", "absent", target), "validate", "-f", "-")
 		Expect(err).To(MatchError("4 errors and 0 warnings in 7 objects; skipped 1 of other kinds"))
 		Expect(strings.Split(strings.TrimSpace(out), "\n")).To(ConsistOf(
-			`error: <stdin>: ModelRoute default/typo: spec.targets[0].modle: unknown field; did you mean "model"?`,
+			`error: <stdin>: ModelRoute default/typo: spec.targets[0].modl: unknown field; did you mean "model"?`,
 			HavePrefix("error: <stdin>: ModelRoute default/second: spec.models"),
 			HavePrefix("error: <stdin>: ModelRoute default/lost: spec.targets[0].backend: "),
 			HavePrefix("error: <stdin>: ModelRoute default/stray: spec.gatewayRef: ")))

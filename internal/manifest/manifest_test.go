@@ -95,8 +95,8 @@ var _ = Describe("Read", func() {
 				HaveField("Field", field), HaveField("Message", ContainSubstring(message)))))
 		},
 		Entry("an unknown field", thinking("brokenModel: [x]"), "spec.brokenModel", `unknown field; did you mean "brokenModels"?`),
-		Entry("a misspelt field in a list", object("ModelRoute", "{gatewayRef: {name: main}, models: [a], targets: [{Modle: a}]}"), "spec.targets[0].Modle", `"model"?`),
-		Entry("a misspelt field under a map", object("ModelProfile", "{gatewayRef: {name: main}, models: [a], betas: {b: {suport: Refused}}}"), "spec.betas.b.suport", `"support"?`),
+		Entry("a misspelt field in a list", object("ModelRoute", "{gatewayRef: {name: main}, models: [a], targets: [{Modl: a}]}"), "spec.targets[0].Modl", `"model"?`),
+		Entry("a misspelt field under a map", object("ModelProfile", "{gatewayRef: {name: main}, models: [a], betas: {b: {supprt: Refused}}}"), "spec.betas.b.supprt", `"support"?`),
 		Entry("a field at the wrong depth", thinking("lowUpTo: 1"), "spec.lowUpTo", "move it to spec.effort.lowUpTo"),
 		Entry("a field like no other", thinking("effort: {colour: red}"), "spec.effort.colour", "lowUpTo, mediumUpTo, withoutBudget"),
 		Entry("a number in quotes", thinking(`effort: {lowUpTo: "1"}`), "spec.effort.lowUpTo", "without quotes"),

@@ -16,7 +16,9 @@ func upgradeUnderLoad(carryOn func()) {
 	next := os.Getenv("OUTCROP_NEXT_IMAGE")
 	Expect(next).NotTo(BeEmpty(), "hack/e2e.sh builds the next release's image")
 	ready := func(object string) func() string {
-		return func() string { return kubectl("get", object, `--output=jsonpath={.status.conditions[?(@.type=="Ready")]}`) }
+		return func() string {
+			return kubectl("get", object, `--output=jsonpath={.status.conditions[?(@.type=="Ready")]}`)
+		}
 	}
 	old := chaosURLs(9090)
 	served := snapshots(old)
