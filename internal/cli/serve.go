@@ -106,6 +106,7 @@ func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
 	if err := source.Start(lifetime, g); err != nil {
 		return err
 	}
+	paceCollector(lifetime, options.RequestMemory)
 
 	traffic, err := net.Listen("tcp", o.listen)
 	if err != nil {

@@ -56,7 +56,8 @@ var _ = Describe("The binary in a pod", Ordered, ContinueOnFailure, func() {
 	)
 	BeforeAll(func() {
 		var err error
-		binary, err = gexec.Build("github.com/outcrop-dev/outcrop/cmd/outcrop")
+		// As "make build" does. With the race detector's cgo, every dependency would be compiled a third time.
+		binary, err = gexec.BuildWithEnvironment("github.com/outcrop-dev/outcrop/cmd/outcrop", []string{"CGO_ENABLED=0"})
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(gexec.CleanupBuildArtifacts)
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -120,6 +121,8 @@ func (s *Stream) step(ctx context.Context, frames *upstream.Stream, each func(hu
 	if !s.Committed && ctx.Err() != nil {
 		return ctx.Err()
 	}
+	// Frames seldom grow on their way out. A large one that is still arriving needs no room yet.
+	s.out = slices.Grow(s.out, min(frames.Buffered(), maxHeld/8))
 	err := frames.Each(each)
 	s.Usage = progress.Usage
 	if progress.Content && s.FirstContent.IsZero() {

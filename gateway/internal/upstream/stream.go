@@ -59,6 +59,9 @@ func (s *Stream) Wait() {
 	s.filled, s.small = len(s.pending) == cap(s.pending), n < restingSize/2
 }
 
+// Buffered is how many bytes are waiting for Each.
+func (s *Stream) Buffered() int { return len(s.pending) }
+
 // Each passes on every frame that is whole, so that a burst costs one write to the caller and no frame waits for a
 // later one. At a clean end it returns io.EOF.
 func (s *Stream) Each(each func(hub.Frame) error) error {
