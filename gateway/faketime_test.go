@@ -29,6 +29,8 @@ type TimedStack struct{ transport *http.Transport }
 type TimedReply struct {
 	Reply
 	Took, LongestSilence time.Duration
+	// Parts is the body, by when each part of it came.
+	Parts map[time.Duration][]byte
 }
 
 // InFakeTime runs spec in a synctest bubble. The setup must have an Upstream.
@@ -69,7 +71,7 @@ func (s *TimedStack) Post(ctx context.Context, path, body string) TimedReply {
 	Expect(err).NotTo(HaveOccurred())
 	request.Header.Set("Authorization", "Bearer "+Key)
 	start := time.Now()
-	heard := &hearing{last: start}
+	heard := &hearing{start: start, last: start, parts: map[time.Duration][]byte{}}
 	response, err := s.transport.RoundTrip(request)
 	if err == nil {
 		defer response.Body.Close()
@@ -79,18 +81,21 @@ func (s *TimedStack) Post(ctx context.Context, path, body string) TimedReply {
 		return TimedReply{}
 	}
 	Expect(err).NotTo(HaveOccurred())
-	return TimedReply{Reply{Status: response.StatusCode, Header: response.Header, Body: string(heard.body)}, time.Since(start), heard.longest}
+	return TimedReply{Reply{Status: response.StatusCode, Header: response.Header, Body: string(heard.body)}, time.Since(start), heard.longest, heard.parts}
 }
 
 // hearing keeps a body, and the longest wait for a part of it.
 type hearing struct {
-	body    []byte
-	last    time.Time
-	longest time.Duration
+	body        []byte
+	parts       map[time.Duration][]byte
+	start, last time.Time
+	longest     time.Duration
 }
 
 func (l *hearing) Write(part []byte) (int, error) {
 	l.body, l.longest, l.last = append(l.body, part...), max(l.longest, time.Since(l.last)), time.Now()
+	at := time.Since(l.start)
+	l.parts[at] = append(l.parts[at], part...)
 	return len(part), nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -138,6 +139,35 @@ func pausing(frames int, pause time.Duration, ending ...string) conduct {
 		}
 		if waited(r, pause) {
 			_, _ = reply.Body.WriteTo(w)
+		}
+	}
+}
+
+var textDelta = regexp.MustCompile(`text_delta|output_text\.delta|"delta":\{"text"|"content":"[^"]`)
+
+// textDeltas counts the frames that carry a piece of text, in any format.
+func textDeltas(stream []byte) (count int) {
+	for _, frame := range gistFrames(stream) {
+		if textDelta.MatchString(frame.Data) {
+			count++
+		}
+	}
+	return count
+}
+
+// dripping pauses after each frame of the simulator's reply that carries text.
+func dripping(pause time.Duration) conduct {
+	return func(w http.ResponseWriter, r *http.Request, simulator http.Handler) {
+		reply := httptest.NewRecorder()
+		simulator.ServeHTTP(reply, r)
+		maps.Copy(w.Header(), reply.Header())
+		for reply.Body.Len() > 0 {
+			frame := reply.Body.Next(int(binary.BigEndian.Uint32(reply.Body.Bytes())))
+			_, _ = w.Write(frame)
+			_ = http.NewResponseController(w).Flush()
+			if textDeltas(frame) > 0 {
+				waited(r, pause)
+			}
 		}
 	}
 }

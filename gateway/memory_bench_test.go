@@ -20,9 +20,9 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// openEnded starts a gateway whose upstream sends one delta and then waits for the hang-up. It returns a function that
-// opens a stream with a prompt of some size. The figures below are of the whole process, upstream and caller included.
-func openEnded(b *testing.B) func(size int) io.Closer {
+// openEnded starts a gateway whose upstream sends some deltas and then waits for the hang-up. It returns a function that
+// opens a stream with a prompt of some size, and reads them. The figures below are of the whole process, upstream and caller included.
+func openEnded(b *testing.B, deltas int) func(size int) io.Closer {
 	check := func(err error) {
 		if err != nil {
 			b.Fatal(err)
@@ -30,7 +30,14 @@ func openEnded(b *testing.B) func(size int) io.Closer {
 	}
 	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
-		w.Write(eventstream.AppendEvent(nil, "contentBlockDelta", `{"contentBlockIndex":0,"delta":{"text":"hi"}}`))
+		for i := range deltas {
+			// A model's stream ends its bursts, and goes on in single frames.
+			if deltas > 1 && i >= deltas-2 {
+				w.(http.Flusher).Flush()
+				time.Sleep(100 * time.Millisecond)
+			}
+			w.Write(eventstream.AppendEvent(nil, "contentBlockDelta", `{"contentBlockIndex":0,"delta":{"text":"~"}}`))
+		}
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	}))
@@ -69,6 +76,11 @@ func openEnded(b *testing.B) func(size int) io.Closer {
 		if check(err); response.StatusCode != http.StatusOK {
 			b.Fatal(response.Status)
 		}
+		events := bufio.NewReader(response.Body)
+		for range deltas {
+			_, err := events.ReadString('~')
+			check(err)
+		}
 		return conn
 	}
 }
@@ -84,7 +96,7 @@ func settled() (heap, goroutines float64) {
 
 // BenchmarkAbortedStreams reports what is left over. Run it with -benchtime 10000x.
 func BenchmarkAbortedStreams(b *testing.B) {
-	open := openEnded(b)
+	open := openEnded(b, 1)
 	open(0).Close()
 	heap, goroutines := settled()
 	for b.Loop() {
@@ -95,14 +107,15 @@ func BenchmarkAbortedStreams(b *testing.B) {
 	b.ReportMetric(goroutinesAfter-goroutines, "goroutines-left")
 }
 
-// BenchmarkOpenStream reports the heap that an open stream holds, by its request's size. Run it with -benchtime 100x.
+// BenchmarkOpenStream reports the heap that an open stream holds, by its request's size and its length so far.
+// Run it with -benchtime 100x.
 func BenchmarkOpenStream(b *testing.B) {
-	for _, size := range []int{1 << 10, 2 << 20} {
-		b.Run(fmt.Sprint(size>>10, "KiB"), func(b *testing.B) {
-			open := openEnded(b)
+	for _, stream := range []struct{ size, deltas int }{{1 << 10, 1}, {2 << 20, 1}, {1 << 10, 10_000}} {
+		b.Run(fmt.Sprintf("KiB=%d/deltas=%d", stream.size>>10, stream.deltas), func(b *testing.B) {
+			open := openEnded(b, stream.deltas)
 			heap, _ := settled()
 			for b.Loop() {
-				defer open(size).Close()
+				defer open(stream.size).Close()
 			}
 			heapAfter, _ := settled()
 			b.ReportMetric((heapAfter-heap)/1024/float64(b.N), "KiB/stream")

@@ -32,6 +32,22 @@ var _ = Describe("With time passing", func() {
 				Entry("in mid-content", eastThenWest, pausing(3, 90*time.Second), true),
 			)
 
+			DescribeTable("has each delta before the next one is sent", func(targets string) {
+				InFakeTime(suiteT, regionsWhere(dripping(time.Second)).setup(targets, ""), func(stack *TimedStack) {
+					path, body := askAs(api, sonnet46, "SIM_deltas_5_END", true)
+					reply := stack.Post(context.Background(), path, body)
+					expectWhole(api, reply.Reply)
+					Expect(reply.Took).To(Equal(5 * time.Second))
+					for sent := time.Duration(0); sent < reply.Took; sent += time.Second {
+						Expect(textDeltas(reply.Parts[sent])).To(Equal(1), "at %s", sent)
+					}
+				})
+			},
+				Entry("from InvokeModel", "{protocol: InvokeModel}"),
+				Entry("from Converse", "{protocol: Converse}"),
+				Entry("while another target stands by", eastThenWest),
+			)
+
 			DescribeTable("gets one opening from the next target", func(first conduct, extra string, took time.Duration) {
 				all := regionsWhere(first)
 				InFakeTime(suiteT, all.setup(eastThenWest, extra), func(stack *TimedStack) {
