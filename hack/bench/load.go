@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,11 +40,13 @@ type load struct {
 	workload
 	dialect dialect
 	body    []byte
+	// rewritten is set if the body has a thinking budget, which the model refuses.
+	rewritten bool
 }
 
 func newLoad(w workload, d dialect) (load, error) {
 	body, err := d.encode(w.conversation())
-	return load{w, d, body}, err
+	return load{w, d, body, bytes.Contains(body, []byte("budget_tokens"))}, err
 }
 
 // tally is what came of a load.
@@ -126,6 +129,9 @@ func (l load) send(ctx context.Context, s *subject, t *tally, reply *bytes.Buffe
 	}
 	if response.StatusCode != http.StatusOK {
 		return 0, fmt.Errorf("HTTP %d: %.300s", response.StatusCode, reply)
+	}
+	if changes := response.Header.Get("X-Outcrop-Changes"); s.name == gatewayName && l.rewritten && !strings.Contains(changes, "thinking") {
+		return 0, fmt.Errorf("the thinking budget was not rewritten; the changes are %q", changes)
 	}
 	return firstByte, l.dialect.verify(l.workload, response.Header.Get("Content-Type"), reply.Bytes())
 }

@@ -24,6 +24,9 @@ func (s *Server) Load(ctx context.Context, snapshot []byte) error {
 	}
 	s.telemetry.Follow(next.Snapshot)
 	previous := s.live.Swap(next)
+	if overrides := upstream.Overrides(); previous == nil && len(overrides) > 0 {
+		s.log.Warn("the environment replaces every backend's endpoints", "variables", overrides)
+	}
 	if s.rejection.Swap(nil) != nil || previous == nil || previous.ID != next.ID {
 		s.telemetry.PolicyLoaded(next.ID)
 		s.log.Info("policy loaded", "snapshot", next.ID, "routes", len(next.Routes), "keys", len(next.Keys))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
@@ -12,6 +13,16 @@ import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
+
+const (
+	runtimeVariable = "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"
+	mantleVariable  = "AWS_ENDPOINT_URL_BEDROCK_MANTLE"
+)
+
+// Overrides names the variables that are replacing the policy's endpoints.
+func Overrides() []string {
+	return slices.DeleteFunc([]string{runtimeVariable, mantleVariable}, func(name string) bool { return os.Getenv(name) == "" })
+}
 
 // Endpoints are the base URLs of one backend.
 type Endpoints struct {
@@ -23,8 +34,8 @@ type Endpoints struct {
 // EndpointsOf puts the environment first, so that a cluster's YAML can be tried against a local simulator.
 func EndpointsOf(ctx context.Context, connection v1alpha1.Connection) (Endpoints, error) {
 	stated := cmp.Or(connection.Endpoints, &v1alpha1.Endpoints{})
-	runtime := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_BEDROCK_RUNTIME"), stated.Runtime)
-	mantle := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_BEDROCK_MANTLE"), stated.Mantle)
+	runtime := cmp.Or(os.Getenv(runtimeVariable), stated.Runtime)
+	mantle := cmp.Or(os.Getenv(mantleVariable), stated.Mantle)
 	public, err := bedrockruntime.NewDefaultEndpointResolverV2().
 		ResolveEndpoint(ctx, bedrockruntime.EndpointParameters{Region: &connection.Region})
 	if err != nil {
