@@ -29,6 +29,9 @@ type ID struct {
 // ParseID reads a model id, an inference profile id, an ARN, or a name of Anthropic's or OpenAI's own API.
 func ParseID(text string) ID {
 	var id ID
+	if !strings.HasPrefix(text, "arn:") {
+		text = strings.ToLower(text) // which may show it to be an ARN after all
+	}
 	if strings.HasPrefix(text, "arn:") {
 		id.ARN = text
 		resource, name, _ := strings.Cut(text, "/")

@@ -12,6 +12,7 @@ func FuzzParseID(f *testing.F) {
 		"", "arn:", "Claude-Sonnet-4-5-20250929", "us-gov.anthropic.claude-haiku-4-5-20251001-v1:0", "ai21.jamba-1-5-mini-v1:0",
 		"global.amazon.nova-2-lite-v1:0:256k", "arn:aws:bedrock:us-east-1::foundation-model/anthropic.claude-opus-4-6-v1",
 		"arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/abc",
+		"ARN:aws:bedrock:us-east-1::foundation-model/anthropic.claude-opus-4-7",
 	} {
 		f.Add(seed)
 	}
