@@ -21,7 +21,7 @@ linters:
       dot-import-whitelist:
       - github.com/onsi/ginkgo/v2
       - github.com/onsi/gomega
-      - github.com/outcrop-dev/outcrop/internal/gatewaytest
+      - github.com/outcrop-dev/outcrop/test/gatewaytest
   exclusions:
     rules:
     - linters: [errcheck]

@@ -21,7 +21,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/cli"
-	"github.com/outcrop-dev/outcrop/internal/overview"
+	"github.com/outcrop-dev/outcrop/internal/cli/overview"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 

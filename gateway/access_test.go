@@ -16,7 +16,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 var _ = Describe("Client keys", func() {

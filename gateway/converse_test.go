@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
 
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 func sdkSend(ctx context.Context, stack *Stack, params anthropic.MessageNewParams, stream bool) (*anthropic.Message, error) {

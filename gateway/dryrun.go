@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
@@ -58,7 +58,7 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 		return nil, err
 	}
 	if path.Operation != ingress.Infer && path.Operation != ingress.Count {
-		return nil, hub.Invalid("The gateway answers %s itself, and sends nothing to Bedrock.", r.URL.Path)
+		return nil, apierror.Invalid("The gateway answers %s itself, and sends nothing to Bedrock.", r.URL.Path)
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, ingress.MaxBody+1))
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 var _ = Describe("Failover", func() {

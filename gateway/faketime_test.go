@@ -19,7 +19,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 // TimedStack is a gateway and its upstream on in-memory connections, where waiting takes no real time.

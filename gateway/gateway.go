@@ -14,7 +14,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/server"
 )
 
@@ -59,7 +59,7 @@ func (g *Gateway) Load(snapshot []byte) error { return g.server.Load(context.Bac
 // Reject reports, in the log and on the admin port, that a newer policy exists but could not be made a snapshot.
 func (g *Gateway) Reject(err error) { g.server.Reject(err) }
 
-var errShutdown = hub.Errorf(http.StatusServiceUnavailable, "The gateway shut down before the reply was complete. Send the request again.")
+var errShutdown = apierror.Errorf(http.StatusServiceUnavailable, "The gateway shut down before the reply was complete. Send the request again.")
 
 // Serve answers callers and the admin port until ctx ends, then drains.
 func (g *Gateway) Serve(ctx context.Context, traffic, admin net.Listener) error {

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/outcrop-dev/outcrop/gateway"
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
@@ -84,7 +84,7 @@ func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httpte
 		response.Header = http.Header{"Content-Type": {"text/event-stream"}}
 	}
 	if err := carry(context.Background(), response, planned); err != nil {
-		failure, ok := errors.AsType[*hub.Error](err)
+		failure, ok := errors.AsType[*apierror.Error](err)
 		if !ok {
 			panic(err)
 		}

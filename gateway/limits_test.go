@@ -18,7 +18,7 @@ import (
 	"github.com/onsi/gomega/gbytes"
 
 	"github.com/outcrop-dev/outcrop/gateway"
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 // endless is a stream that stays open after its first content.

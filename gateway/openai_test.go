@@ -11,7 +11,7 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/tidwall/gjson"
 
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 var _ = Describe("A ModelProfile", func() {

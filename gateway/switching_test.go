@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 var _ = Describe("Switching protocol", func() {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outcrop-dev/outcrop/internal/cli/policydiff"
 	"github.com/outcrop-dev/outcrop/internal/manifest"
 	"github.com/outcrop-dev/outcrop/internal/policy"
-	"github.com/outcrop-dev/outcrop/internal/policydiff"
 )
 
 // errChanged is an answer and not a failure: it only sets the exit status.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/outcrop-dev/outcrop/internal/feed"
+	"github.com/outcrop-dev/outcrop/internal/cli/feed"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/outcrop-dev/outcrop/internal/feed"
-	"github.com/outcrop-dev/outcrop/internal/probe"
+	"github.com/outcrop-dev/outcrop/internal/cli/feed"
+	"github.com/outcrop-dev/outcrop/internal/cli/probe"
 )
 
 type probeOptions struct {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
 	"github.com/outcrop-dev/outcrop/internal/manifest"
+	"github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 var _ = Describe("probe", func() {

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/outcrop-dev/outcrop/gateway"
-	"github.com/outcrop-dev/outcrop/internal/feed"
+	"github.com/outcrop-dev/outcrop/internal/cli/feed"
 )
 
 type renderOptions struct {

@@ -15,8 +15,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/outcrop-dev/outcrop/internal/feed"
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	"github.com/outcrop-dev/outcrop/internal/cli/feed"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/outcrop-dev/outcrop/gateway"
-	"github.com/outcrop-dev/outcrop/internal/feed"
+	"github.com/outcrop-dev/outcrop/internal/cli/feed"
 )
 
 // podShutdownDelay is how long a terminating pod goes on accepting requests, while Services stop sending them.

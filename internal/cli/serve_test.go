@@ -23,7 +23,7 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	"github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 var _ = Describe("serve --memory-limit", func() {

@@ -15,7 +15,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/outcrop-dev/outcrop/internal/overview"
+	"github.com/outcrop-dev/outcrop/internal/cli/overview"
 )
 
 var statusFormats = []string{"text", "json"}

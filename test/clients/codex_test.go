@@ -16,7 +16,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	. "github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 // codexConfig leaves the tools at their defaults, web search included. The first group keeps Codex on loopback.

@@ -10,7 +10,7 @@ import (
 	"github.com/openai/openai-go/v3/shared"
 	"github.com/tidwall/gjson"
 
-	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	"github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 // openAI is what the two drivers of OpenAI's SDK share.

@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/document"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/types"
 
-	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	"github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 type converseDriver struct {

@@ -16,7 +16,7 @@ import (
 	"github.com/onsi/gomega/gexec"
 	"github.com/tidwall/gjson"
 
-	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	"github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 // prometheus is the URL of a running server.

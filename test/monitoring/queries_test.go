@@ -17,7 +17,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
-	"github.com/outcrop-dev/outcrop/internal/gatewaytest"
+	"github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
 const requestMemory = 4 << 20

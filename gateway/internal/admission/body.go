@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -93,9 +93,9 @@ func (u *Upload) ReadAll(claim *Claim) (body []byte, err error) {
 	case errors.Is(err, ingress.ErrTooLarge):
 		return nil, err
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, hub.Errorf(http.StatusRequestTimeout, "The request body arrived too slowly.")
+		return nil, apierror.Errorf(http.StatusRequestTimeout, "The request body arrived too slowly.")
 	case err != nil:
-		return nil, hub.Invalid("The request body ended early.").Because(err)
+		return nil, apierror.Invalid("The request body ended early.").Because(err)
 	}
 	// A small body can hold very many values. Each follows one of these bytes.
 	values := bytes.Count(body, []byte(",")) + bytes.Count(body, []byte("[")) + bytes.Count(body, []byte("{"))

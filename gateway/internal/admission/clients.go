@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
@@ -19,7 +19,7 @@ func (c *Clients) Enter(key *policy.Key) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if key.MaxConcurrentRequests > 0 && c.open[key.Name] >= key.MaxConcurrentRequests {
-		return hub.Errorf(http.StatusTooManyRequests, "This client key may have %d requests open on a gateway pod at once.", key.MaxConcurrentRequests)
+		return apierror.Errorf(http.StatusTooManyRequests, "This client key may have %d requests open on a gateway pod at once.", key.MaxConcurrentRequests)
 	}
 	if c.open == nil {
 		c.open = map[string]int32{}

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 )
 
 // Memory bounds the bytes that requests hold between them.
@@ -18,8 +18,8 @@ type Memory struct {
 // Used is the sum of all claims.
 func (m *Memory) Used() int64 { return m.used.Load() }
 
-var errBusy = &hub.Error{
-	Status: http.StatusServiceUnavailable, Type: hub.Overloaded, RetryAfter: "1",
+var errBusy = &apierror.Error{
+	Status: http.StatusServiceUnavailable, Type: apierror.Overloaded, RetryAfter: "1",
 	Message: "This gateway pod has no memory free for the request. Send it again shortly.",
 }
 

@@ -3,6 +3,7 @@ package envelope
 import (
 	"net/http"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/sse"
@@ -21,7 +22,7 @@ func (anthropic) TokenCount(tokens int) []byte {
 	return j.Object(j.Field("input_tokens", j.Int(tokens))).Bytes()
 }
 
-func (anthropic) Error(failure *hub.Error, requestID string, _ http.Header) (int, []byte) {
+func (anthropic) Error(failure *apierror.Error, requestID string, _ http.Header) (int, []byte) {
 	return failure.Status, anthropicError(failure, requestID).Bytes()
 }
 
@@ -33,11 +34,11 @@ var ping = hub.Frame{Name: "ping", Data: `{"type":"ping"}`}
 
 func (a anthropic) AppendPing(dst []byte, _ bool) []byte { return a.AppendFrame(dst, ping) }
 
-func (anthropic) AppendError(dst []byte, failure *hub.Error, requestID string) []byte {
+func (anthropic) AppendError(dst []byte, failure *apierror.Error, requestID string) []byte {
 	return sse.Append(dst, "error", anthropicError(failure, requestID).String())
 }
 
-func anthropicError(failure *hub.Error, requestID string) j.Value {
+func anthropicError(failure *apierror.Error, requestID string) j.Value {
 	return j.Typed("error",
 		j.Field("error", j.Typed(string(failure.Type), j.Field("message", j.String(failure.Message)))),
 		j.Field("request_id", j.String(requestID)))

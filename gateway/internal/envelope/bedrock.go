@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/eventstream"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -23,19 +24,19 @@ var (
 type bedrock struct{ chunked bool }
 
 // exceptions name the failures that Bedrock did not name itself. AWS clients go by the name, not the status.
-var exceptions = map[hub.ErrorType]string{
-	hub.InvalidRequest: "ValidationException",
-	hub.TooLarge:       "ValidationException",
-	hub.NotSupported:   "ValidationException",
-	hub.Authentication: "UnrecognizedClientException",
-	hub.Permission:     "AccessDeniedException",
-	hub.NotFound:       "ResourceNotFoundException",
-	hub.RateLimit:      "ThrottlingException",
-	hub.Timeout:        "ModelTimeoutException",
-	hub.Overloaded:     "ServiceUnavailableException",
+var exceptions = map[apierror.Type]string{
+	apierror.InvalidRequest: "ValidationException",
+	apierror.TooLarge:       "ValidationException",
+	apierror.NotSupported:   "ValidationException",
+	apierror.Authentication: "UnrecognizedClientException",
+	apierror.Permission:     "AccessDeniedException",
+	apierror.NotFound:       "ResourceNotFoundException",
+	apierror.RateLimit:      "ThrottlingException",
+	apierror.Timeout:        "ModelTimeoutException",
+	apierror.Overloaded:     "ServiceUnavailableException",
 }
 
-func exceptionOf(failure *hub.Error) string {
+func exceptionOf(failure *apierror.Error) string {
 	return cmp.Or(failure.Exception, exceptions[failure.Type], "InternalServerException")
 }
 
@@ -47,7 +48,7 @@ func (bedrock) TokenCount(tokens int) []byte {
 	return j.Object(j.Field("inputTokens", j.Int(tokens))).Bytes()
 }
 
-func (bedrock) Error(failure *hub.Error, _ string, header http.Header) (int, []byte) {
+func (bedrock) Error(failure *apierror.Error, _ string, header http.Header) (int, []byte) {
 	header.Set("X-Amzn-Errortype", exceptionOf(failure))
 	// The AWS SDKs ignore Retry-After.
 	if seconds, stated := statedWait(failure); stated {
@@ -77,7 +78,7 @@ func (b bedrock) AppendPing(dst []byte, opened bool) []byte {
 }
 
 // AppendError keeps to the exceptions that the stream's type has, since clients skip or mistype any other.
-func (b bedrock) AppendError(dst []byte, failure *hub.Error, _ string) []byte {
+func (b bedrock) AppendError(dst []byte, failure *apierror.Error, _ string) []byte {
 	name := exceptionOf(failure)
 	switch {
 	case name == "ModelTimeoutException" && !b.chunked, name == "ModelErrorException":
@@ -92,6 +93,6 @@ var streamExceptions = []string{
 	"ThrottlingException", "ValidationException", "ServiceUnavailableException", "ModelStreamErrorException", "ModelTimeoutException",
 }
 
-func bedrockError(failure *hub.Error) j.Value {
+func bedrockError(failure *apierror.Error) j.Value {
 	return j.Object(j.Field("message", j.String(failure.Message)))
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 )
 
@@ -16,7 +17,7 @@ type Envelope interface {
 	// TokenCount is the answer to a request for one.
 	TokenCount(tokens int) []byte
 	// Error returns the status and body of a failure, and may add headers.
-	Error(failure *hub.Error, requestID string, header http.Header) (int, []byte)
+	Error(failure *apierror.Error, requestID string, header http.Header) (int, []byte)
 	// StreamType is the content type of a streamed reply.
 	StreamType() string
 	// AppendFrame appends one event of a stream.
@@ -25,11 +26,11 @@ type Envelope interface {
 	// Opened says whether the stream has had its first event.
 	AppendPing(dst []byte, opened bool) []byte
 	// AppendError appends the event that ends a failed stream.
-	AppendError(dst []byte, failure *hub.Error, requestID string) []byte
+	AppendError(dst []byte, failure *apierror.Error, requestID string) []byte
 }
 
 // WriteError answers a request with a failure.
-func WriteError(w http.ResponseWriter, envelope Envelope, failure *hub.Error, requestID string) int {
+func WriteError(w http.ResponseWriter, envelope Envelope, failure *apierror.Error, requestID string) int {
 	adviseRetry(w.Header(), failure)
 	status, body := envelope.Error(failure, requestID, w.Header())
 	_ = WriteJSON(w, status, body) // the request has failed already
@@ -39,13 +40,13 @@ func WriteError(w http.ResponseWriter, envelope Envelope, failure *hub.Error, re
 // longestWait is the largest Retry-After, in seconds, after which Claude Code still retries.
 const longestWait = 60
 
-func statedWait(failure *hub.Error) (seconds float64, stated bool) {
+func statedWait(failure *apierror.Error) (seconds float64, stated bool) {
 	seconds, err := strconv.ParseFloat(failure.RetryAfter, 64)
 	return min(seconds, longestWait), err == nil && seconds >= 0
 }
 
 // adviseRetry tells clients whether and when to try again. Codex retries a 429 only if it is told when.
-func adviseRetry(header http.Header, failure *hub.Error) {
+func adviseRetry(header http.Header, failure *apierror.Error) {
 	if seconds, stated := statedWait(failure); stated {
 		header.Set("Retry-After", strconv.Itoa(int(math.Ceil(seconds))))
 	} else if failure.Status == http.StatusTooManyRequests {
@@ -71,7 +72,7 @@ func WriteJSON(w http.ResponseWriter, status int, body []byte) error {
 
 // withoutOverloaded replaces the status that only Anthropic's clients know to retry.
 func withoutOverloaded(status int) int {
-	if status == hub.StatusOverloaded {
+	if status == apierror.StatusOverloaded {
 		return http.StatusServiceUnavailable
 	}
 	return status

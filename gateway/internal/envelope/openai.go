@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/sse"
@@ -24,7 +25,7 @@ func (openAI) StreamType() string { return sse.ContentType }
 
 func (openAI) TokenCount(tokens int) []byte { return Anthropic.TokenCount(tokens) }
 
-func (openAI) Error(failure *hub.Error, _ string, _ http.Header) (int, []byte) {
+func (openAI) Error(failure *apierror.Error, _ string, _ http.Header) (int, []byte) {
 	return withoutOverloaded(failure.Status), j.Object(j.Field("error", openAIError(failure))).Bytes()
 }
 
@@ -39,7 +40,7 @@ func (o openAI) AppendFrame(dst []byte, frame hub.Frame) []byte {
 func (openAI) AppendPing(dst []byte, _ bool) []byte { return append(dst, ": ping\n"...) }
 
 // AppendError fails a Responses stream twice over: the SDKs raise on the first event, and Codex reads the second.
-func (o openAI) AppendError(dst []byte, failure *hub.Error, requestID string) []byte {
+func (o openAI) AppendError(dst []byte, failure *apierror.Error, requestID string) []byte {
 	details := openAIError(failure)
 	if !o.named {
 		return sse.Append(dst, "", j.Object(j.Field("error", details)).String())
@@ -50,13 +51,13 @@ func (o openAI) AppendError(dst []byte, failure *hub.Error, requestID string) []
 		j.Field("output", j.Array()), j.Field("error", details.Delete("type", "param"))))).String())
 }
 
-var openAICodes = map[hub.ErrorType]string{
-	hub.Authentication: "invalid_api_key",
-	hub.NotFound:       "model_not_found",
-	hub.RateLimit:      "rate_limit_exceeded",
+var openAICodes = map[apierror.Type]string{
+	apierror.Authentication: "invalid_api_key",
+	apierror.NotFound:       "model_not_found",
+	apierror.RateLimit:      "rate_limit_exceeded",
 }
 
-func openAIError(failure *hub.Error) j.Value {
+func openAIError(failure *apierror.Error) j.Value {
 	kind, code := string(failure.Type), cmp.Or(failure.Code, openAICodes[failure.Type])
 	switch {
 	case failure.Status >= http.StatusInternalServerError:

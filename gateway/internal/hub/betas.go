@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -21,7 +22,7 @@ func MergeBetas(field rawjson.Value, headerLines []string) (betas []string, err 
 	var lines []string
 	for _, item := range field.Items() {
 		if item.Kind() != rawjson.KindString {
-			return nil, Invalid("anthropic_beta: must be a list of strings")
+			return nil, apierror.Invalid("anthropic_beta: must be a list of strings")
 		}
 		lines = append(lines, item.Text())
 	}
@@ -31,7 +32,7 @@ func MergeBetas(field rawjson.Value, headerLines []string) (betas []string, err 
 				betas = append(betas, strings.Clone(name)) // it outlives the request's body
 			}
 			if len(betas) > maxBetas {
-				return nil, Invalid("anthropic_beta: more than %d betas", maxBetas)
+				return nil, apierror.Invalid("anthropic_beta: more than %d betas", maxBetas)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -73,7 +74,7 @@ func (c *Cursor) Fail(err error) {
 // Invalid reports a malformed field.
 func (c *Cursor) Invalid(name, problem string) {
 	if c.Err == nil {
-		c.Err = Invalid("%s: %s", c.where(name), problem)
+		c.Err = apierror.Invalid("%s: %s", c.where(name), problem)
 	}
 }
 

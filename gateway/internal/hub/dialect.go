@@ -1,6 +1,9 @@
 package hub
 
-import "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+import (
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
 
 // Dialect is one way to write requests and replies, whatever envelope carries them.
 type Dialect interface {
@@ -17,7 +20,7 @@ type Dialect interface {
 	// WatchFrame notes what a frame of a streamed reply says about the stream.
 	WatchFrame(frame Frame, progress *Progress)
 	// ReplyUsage reads the token counts of a whole reply.
-	ReplyUsage(reply string) Usage
+	ReplyUsage(reply string) meter.Usage
 }
 
 // ReplyReader gives an upstream's reply the Messages shape. One of its methods is used, for one reply.

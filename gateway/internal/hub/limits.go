@@ -1,17 +1,19 @@
 package hub
 
+import "github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+
 // ProtocolCause is the cause of a change that the upstream's protocol demands.
 func (r *Request) ProtocolCause() string { return "the limits of " + string(r.To.Protocol) }
 
 // Uncarried is the 400 for a field or block that the upstream's protocol has no place for.
-func (r *Request) Uncarried(name string) *Error {
-	return Invalid("%.200s: cannot be sent to %s by %s", name, r.To.ModelName(), r.To.Protocol)
+func (r *Request) Uncarried(name string) *apierror.Error {
+	return apierror.Invalid("%.200s: cannot be sent to %s by %s", name, r.To.ModelName(), r.To.Protocol)
 }
 
 // OmitHosted discloses that a tool which Bedrock does not run is left out. If the caller forced it, that is a 400.
 func (r *Request) OmitHosted(tool string, forced bool) error {
 	if forced {
-		return Invalid("tool_choice: the hosted tool %.80q is not available on Bedrock", tool)
+		return apierror.Invalid("tool_choice: the hosted tool %.80q is not available on Bedrock", tool)
 	}
 	r.Changes.Lose(RuleDropped, "tool:"+tool, "Bedrock, which does not run it")
 	return nil

@@ -4,6 +4,8 @@ import (
 	"net/http"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 )
 
 // Options are Bedrock's own settings of a request, in the spelling of InvokeModel's headers. Converse takes them in
@@ -54,7 +56,7 @@ func (o *Options) ReadHeader(header http.Header) {
 func (o *Options) WriteHeader(header http.Header) error {
 	for _, option := range o.headers() {
 		if !httpguts.ValidHeaderFieldValue(*option.value) {
-			return Invalid("The value for %s holds a control character.", option.name)
+			return apierror.Invalid("The value for %s holds a control character.", option.name)
 		}
 		if *option.value != "" {
 			header[option.name] = []string{*option.value}

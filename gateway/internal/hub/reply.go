@@ -3,6 +3,7 @@ package hub
 import (
 	"crypto/rand"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -10,7 +11,7 @@ import (
 func Reply(model, content j.Value) j.Value {
 	return j.Object(j.Field("id", j.String("msg_"+rand.Text())), j.Field("type", j.String("message")),
 		j.Field("role", j.String("assistant")), j.Field("model", model), j.Field("content", content),
-		j.Field("stop_reason", j.Null), j.Field("stop_sequence", j.Null), j.Field("usage", Usage{}.Value()))
+		j.Field("stop_reason", j.Null), j.Field("stop_sequence", j.Null), j.Field("usage", meter.Usage{}.Value()))
 }
 
 // Fields that a message may have besides Anthropic's.

@@ -1,6 +1,10 @@
 package hub
 
-import "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+import (
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
 
 // Frame is one event of a streamed reply, outside its envelope.
 type Frame struct {
@@ -17,9 +21,9 @@ type Progress struct {
 	Stopped bool
 	// Done is set by the dialect's success marker. A stream that ends without it was cut.
 	Done  bool
-	Usage Usage
+	Usage meter.Usage
 	// Err is set by a frame that reports a failure.
-	Err *Error
+	Err *apierror.Error
 }
 
 // EventKind is a step of a streamed reply.

@@ -3,6 +3,7 @@ package hub
 import (
 	"net/http"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -72,4 +73,13 @@ func spellEmptyInput(write func(Event) error) func(Event) error {
 		}
 		return write(event)
 	}
+}
+
+// ParseUpstream parses a reply or a frame.
+func ParseUpstream(text string) (rawjson.Value, error) {
+	value, err := rawjson.ParseString(text)
+	if err != nil {
+		return value, apierror.Untranslatable("it is not valid JSON")
+	}
+	return value, nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
@@ -37,6 +37,6 @@ func Authenticate(table *policy.Table, header http.Header) (*policy.Key, string,
 }
 
 // unauthorized is final, or Claude Code would retry it for three minutes.
-func unauthorized(message string) *hub.Error {
-	return &hub.Error{Status: http.StatusUnauthorized, Type: hub.Authentication, Message: message, Final: true}
+func unauthorized(message string) *apierror.Error {
+	return &apierror.Error{Status: http.StatusUnauthorized, Type: apierror.Authentication, Message: message, Final: true}
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/converse"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/messages"
 	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
@@ -20,7 +21,7 @@ const (
 )
 
 // ErrTooLarge refuses a body over MaxBody.
-var ErrTooLarge = hub.Errorf(http.StatusRequestEntityTooLarge, "The request body is over the gateway's limit of %d MiB.", MaxBody>>20)
+var ErrTooLarge = apierror.Errorf(http.StatusRequestEntityTooLarge, "The request body is over the gateway's limit of %d MiB.", MaxBody>>20)
 
 // Call reads a request's body. The call keeps the bytes.
 func (r Route) Call(header http.Header, body []byte) (call *hub.Call, err error) {
@@ -28,7 +29,7 @@ func (r Route) Call(header http.Header, body []byte) (call *hub.Call, err error)
 		return nil, ErrTooLarge
 	}
 	if encoding := header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return nil, hub.Errorf(http.StatusUnsupportedMediaType, "Content-Encoding %.40q is not supported; send the body uncompressed.", encoding)
+		return nil, apierror.Errorf(http.StatusUnsupportedMediaType, "Content-Encoding %.40q is not supported; send the body uncompressed.", encoding)
 	}
 	call = &hub.Call{Dialect: r.dialect, Model: r.Model, Stream: r.stream, Count: r.Operation == Count, Header: header}
 	switch {
@@ -43,7 +44,7 @@ func (r Route) Call(header http.Header, body []byte) (call *hub.Call, err error)
 		err = readModelAndStream(call)
 	}
 	if err == nil && (strings.TrimSpace(call.Model) == "" || len(call.Model) > maxModelName) {
-		err = hub.Invalid("model: a name of 1 to %d characters is required", maxModelName)
+		err = apierror.Invalid("model: a name of 1 to %d characters is required", maxModelName)
 	}
 	return call, err
 }
@@ -52,9 +53,9 @@ func parse(body []byte) (rawjson.Value, error) {
 	parsed, err := rawjson.Parse(bytes.TrimPrefix(body, []byte("\uFEFF")))
 	switch {
 	case err != nil:
-		return parsed, hub.Invalid("The request body is not valid JSON: %.300v", err)
+		return parsed, apierror.Invalid("The request body is not valid JSON: %.300v", err)
 	case parsed.Kind() != rawjson.KindObject:
-		return parsed, hub.Invalid("The request body must be a JSON object.")
+		return parsed, apierror.Invalid("The request body must be a JSON object.")
 	}
 	return parsed, nil
 }
@@ -62,7 +63,7 @@ func parse(body []byte) (rawjson.Value, error) {
 func readModelAndStream(call *hub.Call) error {
 	stream := call.Body.Get("stream")
 	if stream.Present() && stream.Kind() != rawjson.KindBool {
-		return hub.Invalid("stream: must be true or false")
+		return apierror.Invalid("stream: must be true or false")
 	}
 	call.Model, call.Stream = strings.Clone(call.Body.Get("model").Text()), stream.True() && !call.Count
 	return nil
@@ -86,7 +87,7 @@ func unwrapCount(call *hub.Call, body []byte) error {
 	}
 	inner, err := base64.StdEncoding.DecodeString(input.Get("invokeModel", "body").Text())
 	if input.Len() != 1 || err != nil || len(inner) == 0 {
-		return hub.Invalid("input: must hold either converse, or invokeModel with a body in base64")
+		return apierror.Invalid("input: must hold either converse, or invokeModel with a body in base64")
 	}
 	readInvoke(call, inner)
 	return nil

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/chat"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/converse"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/messages"
@@ -70,14 +71,14 @@ func Match(r *http.Request) (Route, error) {
 	switch route.Operation {
 	case Unknown:
 		route.API = "unknown"
-		return route, hub.Errorf(http.StatusNotFound, "Outcrop serves nothing at %.200q.", r.URL.Path)
+		return route, apierror.Errorf(http.StatusNotFound, "Outcrop serves nothing at %.200q.", r.URL.Path)
 	case Hello:
 		method = r.Method
 	case Infer, Count:
 		method = http.MethodPost
 	}
 	if r.Method != method {
-		return route, hub.Errorf(http.StatusMethodNotAllowed, "Use %s for %.200q.", method, r.URL.Path)
+		return route, apierror.Errorf(http.StatusMethodNotAllowed, "Use %s for %.200q.", method, r.URL.Path)
 	}
 	return route, nil
 }

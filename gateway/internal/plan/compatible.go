@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -17,7 +18,7 @@ func addressMessages(p *Plan, request *hub.Request, body j.Value) (j.Value, erro
 	p.Path = "/anthropic/v1/messages"
 	p.Header.Set("Anthropic-Version", "2023-06-01")
 	if betas := strings.Join(request.Betas, ","); !httpguts.ValidHeaderFieldValue(betas) {
-		return body, hub.Invalid("anthropic_beta: a name holds a control character")
+		return body, apierror.Invalid("anthropic_beta: a name holds a control character")
 	} else if betas != "" {
 		p.Header.Set("Anthropic-Beta", betas)
 	}
@@ -75,7 +76,7 @@ func (p *Plan) nameInBody(request *hub.Request, body j.Value) (j.Value, error) {
 	options := request.Options
 	switch {
 	case options.GuardrailID+options.GuardrailVersion != "" && !p.To.EnforcesGuardrails():
-		return body, hub.Invalid("guardrail: %s on %s would answer without applying it", p.To.Protocol, p.To.Endpoint)
+		return body, apierror.Invalid("guardrail: %s on %s would answer without applying it", p.To.Protocol, p.To.Endpoint)
 	case p.To.Endpoint == v1alpha1.EndpointRuntime:
 		return body, options.WriteHeader(p.Header)
 	case options.Latency != "" && options.Latency != "standard":

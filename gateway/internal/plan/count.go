@@ -5,14 +5,15 @@ import (
 	"net/http"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
 // NoCounter is the answer that makes clients fall back on their own estimate.
-func NoCounter(to *policy.Destination) *hub.Error {
-	failure := hub.Errorf(http.StatusNotImplemented, "The provided model doesn't support counting tokens. Bedrock has no counter for %s.", to.ModelName())
+func NoCounter(to *policy.Destination) *apierror.Error {
+	failure := apierror.Errorf(http.StatusNotImplemented, "The provided model doesn't support counting tokens. Bedrock has no counter for %s.", to.ModelName())
 	failure.Final = true
 	return failure
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rules"
@@ -19,7 +20,7 @@ func isOpaque(call *hub.Call, to *policy.Destination) bool {
 func (p *Plan) passOpaque(request *hub.Request) error {
 	call := request.Call
 	if p.To.Endpoint == v1alpha1.EndpointMantle {
-		return hub.Invalid("model: %s is served by Mantle, which takes no body in a model's own format", p.To.ModelName())
+		return apierror.Invalid("model: %s is served by Mantle, which takes no body in a model's own format", p.To.ModelName())
 	}
 	p.To.Protocol = v1alpha1.ProtocolInvokeModel
 	if call.Count {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rules"
@@ -66,7 +67,7 @@ func refuseLosses(request *hub.Request) error {
 	for i, loss := range losses {
 		named[i] = string(loss.Rule) + "=" + loss.Detail
 	}
-	return hub.Invalid("ModelRoute %s is strict, and %s would take this request only with: %s",
+	return apierror.Invalid("ModelRoute %s is strict, and %s would take this request only with: %s",
 		request.To.Route.Name, request.To.ModelName(), strings.Join(named, ", "))
 }
 
@@ -86,7 +87,7 @@ func (p *Plan) translate(request *hub.Request) error {
 		}
 	}
 	if to.Protocol == v1alpha1.ProtocolInvokeModel && !to.TakesClaudeFields() {
-		return hub.Invalid("model: %s takes only its own request format; send that to /model/{id}/invoke", to.ModelName())
+		return apierror.Invalid("model: %s takes only its own request format; send that to /model/{id}/invoke", to.ModelName())
 	}
 	protocol := protocols[to.Protocol]
 	body, err := convert(request, protocol.dialect)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -20,11 +21,11 @@ func FindRoute(table *policy.Table, key *policy.Key, model string) (*policy.Rout
 	route := table.Route(model)
 	switch {
 	case route == nil:
-		return nil, hub.Errorf(http.StatusNotFound, "model: no ModelRoute serves %q. GET /v1/models lists the names that you can use.", model)
+		return nil, apierror.Errorf(http.StatusNotFound, "model: no ModelRoute serves %q. GET /v1/models lists the names that you can use.", model)
 	case !key.Allows(model):
-		return nil, hub.Errorf(http.StatusForbidden, "model: this client key may not use %q.", model)
+		return nil, apierror.Errorf(http.StatusForbidden, "model: this client key may not use %q.", model)
 	case route.Problem != "":
-		return route, hub.Invalid("model: ModelRoute %s, which has the name %q, is not accepted: %s", route.Name, model, route.Problem)
+		return route, apierror.Invalid("model: ModelRoute %s, which has the name %q, is not accepted: %s", route.Name, model, route.Problem)
 	}
 	return route, nil
 }
@@ -77,7 +78,7 @@ func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
 		}
 	}
 	if first == nil {
-		first = hub.Errorf(http.StatusServiceUnavailable, "Every target of ModelRoute %s has weight 0.", p.Route.Name)
+		first = apierror.Errorf(http.StatusServiceUnavailable, "Every target of ModelRoute %s has weight 0.", p.Route.Name)
 	}
 	return nil, first
 }
@@ -109,9 +110,9 @@ func (p *Planner) plan(target *v1alpha1.Target) (*Plan, error) {
 	to, err := p.Table.Resolve(p.Route, target, p.Call.Model, wished)
 	switch {
 	case errors.Is(err, policy.ErrNotAModel):
-		return nil, hub.Errorf(http.StatusNotFound, "model: %v", err)
+		return nil, apierror.Errorf(http.StatusNotFound, "model: %v", err)
 	case err != nil:
-		return nil, hub.Invalid("%v", err)
+		return nil, apierror.Invalid("%v", err)
 	}
 	var changes hub.Changes
 	if wished != "" && to.Protocol != wished {
@@ -130,5 +131,5 @@ func wishedProtocol(header http.Header) (v1alpha1.Protocol, error) {
 			return protocol, nil
 		}
 	}
-	return "", hub.Invalid("X-Outcrop-Protocol: %.40q is not one of %v", name, slices.Sorted(maps.Keys(protocols)))
+	return "", apierror.Invalid("X-Outcrop-Protocol: %.40q is not one of %v", name, slices.Sorted(maps.Keys(protocols)))
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -17,12 +18,12 @@ import (
 func (p *Plan) guardStorage(request *hub.Request, body j.Value) (j.Value, error) {
 	route := p.To.Route
 	if body.Get("conversation").Present() || refersToItems(body.Get("input")) {
-		return body, hub.Invalid("conversation, item_reference: the gateway cannot tell whose they are; send the items themselves, or previous_response_id")
+		return body, apierror.Invalid("conversation, item_reference: the gateway cannot tell whose they are; send the items themselves, or previous_response_id")
 	}
 	store, previous := body.Get("store"), body.Get("previous_response_id")
 	if !route.Spec.AllowStore || request.Translation != nil {
 		if previous.Present() || body.Get("background").True() {
-			return body, hub.Invalid("previous_response_id, background: ModelRoute %s stores no responses; send the whole conversation, or set its allowStore", route.Name)
+			return body, apierror.Invalid("previous_response_id, background: ModelRoute %s stores no responses; send the whole conversation, or set its allowStore", route.Name)
 		}
 		if store.True() {
 			request.Changes.Lose(hub.RuleDropped, "store", "ModelRoute "+route.Name)
@@ -39,7 +40,7 @@ func (p *Plan) guardStorage(request *hub.Request, body j.Value) (j.Value, error)
 	if previous.Present() {
 		id, ours := ids.open(previous.Text())
 		if !ours {
-			failure := hub.Invalid("previous_response_id: no such response was stored for this key on this target")
+			failure := apierror.Invalid("previous_response_id: no such response was stored for this key on this target")
 			failure.Code, failure.Param = "previous_response_not_found", "previous_response_id"
 			return body, failure
 		}

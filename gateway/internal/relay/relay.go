@@ -9,8 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // A caller that takes nothing for writePatience is cut off. A whole reply gets a second more for each slowestRead bytes.
@@ -20,7 +21,7 @@ const (
 )
 
 // ErrCallerGone reports that the caller hung up.
-var ErrCallerGone = &hub.Error{Status: hub.StatusCallerGone, Type: hub.InvalidRequest, Message: "The caller closed the connection."}
+var ErrCallerGone = &apierror.Error{Status: apierror.StatusCallerGone, Type: apierror.InvalidRequest, Message: "The caller closed the connection."}
 
 // Relay answers one caller, from however many attempts. Read its results only between attempts.
 type Relay struct {
@@ -34,7 +35,7 @@ type Relay struct {
 	// Committed is set once the caller has part of an upstream's reply, so that no other can take its place.
 	// Pings send the status, but do not commit.
 	Committed bool
-	Usage     hub.Usage
+	Usage     meter.Usage
 	// FirstContent is when a stream's content began.
 	FirstContent time.Time
 
@@ -65,7 +66,7 @@ func (r *Relay) JSON(body []byte) error {
 }
 
 // Fail tells the caller of a failure: with a status if none has been sent, else as the stream's last event.
-func (r *Relay) Fail(failure *hub.Error) {
+func (r *Relay) Fail(failure *apierror.Error) {
 	switch {
 	case r.Status == 0:
 		r.allow(writePatience)
@@ -114,20 +115,20 @@ func copyBedrockHeaders(to, from http.Header) {
 }
 
 // Interrupted explains a context that has ended: by the reason it was given, or else the caller has hung up.
-func Interrupted(ctx context.Context) *hub.Error {
-	if failure, ok := errors.AsType[*hub.Error](context.Cause(ctx)); ok {
+func Interrupted(ctx context.Context) *apierror.Error {
+	if failure, ok := errors.AsType[*apierror.Error](context.Cause(ctx)); ok {
 		return failure
 	}
 	return ErrCallerGone
 }
 
 // broken explains a reply that ended before it was whole.
-func broken(ctx context.Context, err error) *hub.Error {
-	if failure, ok := errors.AsType[*hub.Error](err); ok {
+func broken(ctx context.Context, err error) *apierror.Error {
+	if failure, ok := errors.AsType[*apierror.Error](err); ok {
 		return failure
 	}
 	if ctx.Err() != nil {
 		return Interrupted(ctx)
 	}
-	return hub.Errorf(http.StatusBadGateway, "Bedrock's reply ended before it was complete.").Because(err)
+	return apierror.Errorf(http.StatusBadGateway, "Bedrock's reply ended before it was complete.").Because(err)
 }

@@ -12,14 +12,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 )
 
 const maxReply = 64 << 20
 
-var errNotAReply = hub.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
+var errNotAReply = apierror.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
 
 // Unary relays a whole reply. Reading it first means that a cut one becomes an error, not half a 200.
 func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan) error {
@@ -60,7 +60,7 @@ func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan
 	if response.StatusCode != http.StatusOK {
 		failure := upstream.ReadError(response, p)
 		if strings.Contains(failure.Message, "support counting tokens") ||
-			p.Diverted && (failure.Type == hub.Permission || failure.Type == hub.NotFound) {
+			p.Diverted && (failure.Type == apierror.Permission || failure.Type == apierror.NotFound) {
 			return plan.NoCounter(p.To).Because(errors.New(failure.Detail))
 		}
 		return failure

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 )
 
 const (
@@ -26,10 +26,10 @@ func (s *Stream) check() {
 	var err error
 	switch now := time.Now(); {
 	case !now.Before(s.heard.Add(s.terms.Idle)):
-		err = hub.Errorf(http.StatusGatewayTimeout, "Bedrock sent nothing for %s.", s.terms.Idle)
+		err = apierror.Errorf(http.StatusGatewayTimeout, "Bedrock sent nothing for %s.", s.terms.Idle)
 	case s.awaitsContent() && !now.Before(s.started.Add(s.terms.FirstContent)):
 		if s.terms.Replaceable = s.terms.Confirm(); s.terms.Replaceable {
-			err = hub.Errorf(http.StatusGatewayTimeout, "Bedrock sent no content within %s.", s.terms.FirstContent)
+			err = apierror.Errorf(http.StatusGatewayTimeout, "Bedrock sent no content within %s.", s.terms.FirstContent)
 		}
 	case s.holdsLast() && !now.Before(s.heldFrom.Add(lastHold)):
 		err = s.flush()

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -28,7 +29,7 @@ func isContextBeta(name string) bool {
 // fitContextManagement sees to compaction, context edits and tool search, which only the Messages dialect has.
 func fitContextManagement(r *hub.Request) error {
 	if !editsAreAList(r) {
-		return hub.Invalid("context_management: must be an object with a list of edits")
+		return apierror.Invalid("context_management: must be an object with a list of edits")
 	}
 	past := readTraces(r)
 	if !carriesSummaries(r, past) {
@@ -41,7 +42,7 @@ func fitContextManagement(r *hub.Request) error {
 		return err
 	}
 	if feature := replyFeature(r); feature != "" && r.Translation != nil {
-		return hub.Invalid("%s: its results cannot be carried back in this API; use /v1/messages or InvokeModel", feature)
+		return apierror.Invalid("%s: its results cannot be carried back in this API; use /v1/messages or InvokeModel", feature)
 	}
 	if hasType(edits(r), compact) && r.To.Model.Refuses(compactField) {
 		r.Downgraded = true // the edit is dropped with the model's other refused fields

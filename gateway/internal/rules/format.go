@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -16,7 +17,7 @@ func formatByTool(r *hub.Request) error {
 		return nil
 	}
 	if r.To.Model.ForcedTools != v1alpha1.Accepted || r.Body.Get("thinking").Type() == "enabled" {
-		return hub.Invalid("structured output: %s takes no JSON schema for its output on Bedrock, and no forced tool can stand in for one here", r.To.ModelName())
+		return apierror.Invalid("structured output: %s takes no JSON schema for its output on Bedrock, and no forced tool can stand in for one here", r.To.ModelName())
 	}
 	tools, choice := r.Body.Get("tools"), r.Body.Get("tool_choice")
 	switch kind := choice.Type(); {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -21,7 +22,7 @@ func ApplyOptions(r *hub.Request) error {
 		r.Changes.Add(hub.RuleAdded, "guardrail", routeCause(r))
 	case options.GuardrailID != required.Identifier || options.GuardrailVersion != required.Version:
 		// Bedrock applies one guardrail a request, and neither may be dropped.
-		return hub.Invalid("guardrail: %s requires its own guardrail, and the request names another; leave yours out", routeCause(r))
+		return apierror.Invalid("guardrail: %s requires its own guardrail, and the request names another; leave yours out", routeCause(r))
 	}
 	return nil
 }
@@ -40,7 +41,7 @@ func stampClient(r *hub.Request) error {
 	}
 	metadata, err := j.ParseString(cmp.Or(r.Options.Metadata, "{}"))
 	if err != nil || metadata.Kind() != j.KindObject {
-		return hub.Invalid("requestMetadata: must be a JSON object")
+		return apierror.Invalid("requestMetadata: must be a JSON object")
 	}
 	name := cmp.Or(r.Call.Client, "anonymous")
 	r.Options.Metadata = metadata.Set(clientStamp, j.String(name[:min(len(name), maxMetadataValue)])).String()

@@ -6,8 +6,9 @@ import (
 	"net/http"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
 	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
@@ -31,7 +32,7 @@ func (x *exchange) tryTargets() error {
 		if x.settle(err); err == nil {
 			return nil
 		}
-		failure := hub.AsError(err)
+		failure := apierror.From(err)
 		if retryable && failure.Final && failure.Transient() {
 			// This target's credentials will not mend, but a retry would start at one that may.
 			advised := *failure
@@ -45,7 +46,7 @@ func (x *exchange) tryTargets() error {
 			return failure
 		}
 		x.record.Failovers = append(x.record.Failovers, telemetry.Failover{Target: x.record.Target, RequestID: x.attemptID, Failure: failure})
-		x.relay.RequestID, x.relay.Usage = ownID, hub.Usage{}
+		x.relay.RequestID, x.relay.Usage = ownID, meter.Usage{}
 	}
 	return err
 }
@@ -75,7 +76,7 @@ func (x *exchange) backend(p *plan.Plan) *upstream.Backend {
 // attempt sends a plan once, and relays the answer.
 func (x *exchange) attempt(p *plan.Plan) (err error) {
 	x.disclose(p)
-	x.attemptID, x.relay.Usage = "", hub.Usage{}
+	x.attemptID, x.relay.Usage = "", meter.Usage{}
 	if x.record.Traced() {
 		span := x.traceAttempt(p)
 		defer func() { span.End(x.attemptID, x.relay.Usage, err) }()

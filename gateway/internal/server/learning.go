@@ -4,7 +4,7 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
@@ -42,7 +42,7 @@ func (x *exchange) attemptAndLearn(first *plan.Plan) error {
 
 // lessonIn reads a failure that the caller has seen nothing of.
 func (x *exchange) lessonIn(p *plan.Plan, err error) *learn.Lesson {
-	failure, failed := errors.AsType[*hub.Error](err)
+	failure, failed := errors.AsType[*apierror.Error](err)
 	if !failed || failure.Status != http.StatusBadRequest || x.relay.Committed || x.planner.Call.Count {
 		return nil
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -56,7 +56,7 @@ func page(names []string, query url.Values) (_ []string, more bool, err error) {
 	limit := len(names)
 	if query.Has("limit") {
 		if limit, err = strconv.Atoi(query.Get("limit")); err != nil || limit < 1 {
-			return nil, false, hub.Invalid("limit: must be a positive number")
+			return nil, false, apierror.Invalid("limit: must be a positive number")
 		}
 	}
 	if before := query.Get("before_id"); before != "" {

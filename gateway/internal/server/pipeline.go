@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
@@ -60,7 +60,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		err = x.serve()
 	}
 	if err != nil {
-		x.record.Failure = hub.AsError(err)
+		x.record.Failure = apierror.From(err)
 		x.relay.Fail(x.record.Failure)
 	}
 }
@@ -70,7 +70,7 @@ func (x *exchange) serve() (err error) {
 		return x.relay.JSON([]byte("{}"))
 	}
 	if x.policy == nil {
-		return hub.Errorf(http.StatusServiceUnavailable, "The gateway has not loaded a policy yet.")
+		return apierror.Errorf(http.StatusServiceUnavailable, "The gateway has not loaded a policy yet.")
 	}
 	x.record.Snapshot = x.policy.ID
 	if x.key, x.secret, err = ingress.Authenticate(x.policy.Table, x.request.Header); x.key != nil {

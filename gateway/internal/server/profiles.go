@@ -3,7 +3,7 @@ package server
 import (
 	"net/http"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
@@ -15,7 +15,7 @@ func (x *exchange) listProfiles(authenticated bool) error {
 	if name := x.route.Model; name != "" {
 		to := x.policy.Describe(name)
 		if !authenticated || to == nil || to.Hidden() || !x.key.Allows(name) {
-			return hub.Errorf(http.StatusNotFound, "No inference profile %.200q is known.", name)
+			return apierror.Errorf(http.StatusNotFound, "No inference profile %.200q is known.", name)
 		}
 		return x.relay.JSON(profileOf(name, to).Bytes())
 	}

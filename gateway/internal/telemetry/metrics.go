@@ -12,7 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 type metrics struct {
@@ -114,7 +114,7 @@ func (m *metrics) count(r *Record, elapsed time.Duration) {
 const maxTokens = 100_000_000
 
 // plausible zeroes the counts that cannot be true. A negative one would panic a counter, and a huge one drown it.
-func plausible(u hub.Usage) hub.Usage {
+func plausible(u meter.Usage) meter.Usage {
 	for _, count := range []*int{&u.Input, &u.Output, &u.CacheRead, &u.CacheWrite} {
 		if *count < 0 || *count > maxTokens {
 			*count = 0

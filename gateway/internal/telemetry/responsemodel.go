@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // Watch wraps the upstream's dialect to learn which model answered, so that untraced requests do not pay to find out.
@@ -23,7 +24,7 @@ func (w modelWatcher) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	w.Dialect.WatchFrame(frame, progress)
 }
 
-func (w modelWatcher) ReplyUsage(reply string) hub.Usage {
+func (w modelWatcher) ReplyUsage(reply string) meter.Usage {
 	w.attempt.responseModel = modelIn(reply)
 	return w.Dialect.ReplyUsage(reply)
 }

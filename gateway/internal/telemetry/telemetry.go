@@ -10,7 +10,9 @@ import (
 
 	"go.opentelemetry.io/otel/trace"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // Record describes one request.
@@ -25,10 +27,10 @@ type Record struct {
 	Snapshot, RequestID   string
 	Status                int
 	Changes               hub.Changes
-	Usage                 hub.Usage
+	Usage                 meter.Usage
 	FirstContent          time.Time
 	// Failure can be set beside a status of 200, when a stream broke.
-	Failure *hub.Error
+	Failure *apierror.Error
 	// Failovers are the attempts before the last.
 	Failovers []Failover
 	// UpstreamRequestID is Bedrock's id for the last attempt, if the caller was told another.
@@ -40,7 +42,7 @@ type Record struct {
 // Failover is an attempt after which the request moved on to another target.
 type Failover struct {
 	Target, RequestID string
-	Failure           *hub.Error
+	Failure           *apierror.Error
 }
 
 // Telemetry takes the records of one gateway.

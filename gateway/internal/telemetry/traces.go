@@ -13,7 +13,8 @@ import (
 	semconv "go.opentelemetry.io/otel/semconv/v1.41.0"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 func newTracer(provider trace.TracerProvider) trace.Tracer {
@@ -53,7 +54,7 @@ func (r *Record) endSpan() {
 		"outcrop.target": r.Target, "outcrop.snapshot": r.Snapshot, "outcrop.request_id": r.RequestID,
 	})
 	// By the HTTP conventions, a 4xx is not the server's error.
-	if r.Failure != nil && r.Status/100 != 4 && r.Failure.Status != hub.StatusCallerGone {
+	if r.Failure != nil && r.Status/100 != 4 && r.Failure.Status != apierror.StatusCallerGone {
 		setFailure(r.span, r.Failure)
 	}
 }
@@ -83,21 +84,21 @@ func (t *Telemetry) BeginAttempt(ctx context.Context, r *Record, operation strin
 }
 
 // End takes Bedrock's id for the call, if it answered.
-func (a *Attempt) End(requestID string, usage hub.Usage, err error) {
+func (a *Attempt) End(requestID string, usage meter.Usage, err error) {
 	defer a.span.End()
 	setTexts(a.span, map[attribute.Key]string{semconv.AWSRequestIDKey: requestID, semconv.GenAIResponseModelKey: a.responseModel})
-	if usage = plausible(usage); usage != (hub.Usage{}) {
+	if usage = plausible(usage); usage != (meter.Usage{}) {
 		// Unlike Anthropic, the conventions count cached tokens as input.
 		a.span.SetAttributes(semconv.GenAIUsageInputTokens(usage.Prompt()), semconv.GenAIUsageOutputTokens(usage.Output),
 			semconv.GenAIUsageCacheReadInputTokens(usage.CacheRead), semconv.GenAIUsageCacheCreationInputTokens(usage.CacheWrite))
 	}
 	if err != nil {
-		setFailure(a.span, hub.AsError(err))
+		setFailure(a.span, apierror.From(err))
 	}
 }
 
 // setFailure leaves out the message, which can quote the prompt, and the detail, which can name an AWS account.
-func setFailure(span trace.Span, failure *hub.Error) {
+func setFailure(span trace.Span, failure *apierror.Error) {
 	span.SetStatus(codes.Error, "")
 	setTexts(span, map[attribute.Key]string{semconv.ErrorTypeKey: failure.Class(), "outcrop.exception": failure.Exception})
 }

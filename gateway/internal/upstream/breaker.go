@@ -7,7 +7,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/sony/gobreaker/v2"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
 
@@ -47,7 +47,7 @@ func (b *Backend) Admit(p *plan.Plan, counting bool) (done func(error), admitted
 			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToRest },
 			// A caller's own mistake, or its hanging up, says nothing of the target.
 			IsExcluded: func(err error) bool {
-				failure, ours := errors.AsType[*hub.Error](err)
+				failure, ours := errors.AsType[*apierror.Error](err)
 				return err != nil && (!ours || !failure.Transient())
 			},
 		})

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
 
@@ -21,15 +21,15 @@ const maxErrorBody = 64 << 10
 // exceptions gives the status that goes with an exception frame, and the type where the status would mislead.
 var exceptions = map[string]struct {
 	status    int
-	errorType hub.ErrorType
+	errorType apierror.Type
 }{
 	"ValidationException":           {status: http.StatusBadRequest},
-	"ServiceQuotaExceededException": {http.StatusBadRequest, hub.RateLimit},
+	"ServiceQuotaExceededException": {http.StatusBadRequest, apierror.RateLimit},
 	"ModelTimeoutException":         {status: http.StatusRequestTimeout},
 	"ModelErrorException":           {status: http.StatusFailedDependency},
 	"ModelStreamErrorException":     {status: http.StatusFailedDependency},
 	"ThrottlingException":           {status: http.StatusTooManyRequests},
-	"ModelNotReadyException":        {http.StatusTooManyRequests, hub.Overloaded},
+	"ModelNotReadyException":        {http.StatusTooManyRequests, apierror.Overloaded},
 	"ServiceUnavailableException":   {status: http.StatusServiceUnavailable},
 }
 
@@ -44,11 +44,11 @@ var (
 )
 
 // ReadError turns a response that is not a success into the error that the caller gets.
-func ReadError(response *http.Response, p *plan.Plan) *hub.Error {
+func ReadError(response *http.Response, p *plan.Plan) *apierror.Error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // part of a message is better than none
 	status, exception := response.StatusCode, exceptionName(response.Header, body)
 	if status < http.StatusBadRequest {
-		return hub.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered %d, and the gateway follows no redirect.", status)
+		return apierror.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered %d, and the gateway follows no redirect.", status)
 	}
 	failure := errorOf(status, exception, string(body))
 	failure.RetryAfter = retryAfter(response.Header)
@@ -62,7 +62,7 @@ func ReadError(response *http.Response, p *plan.Plan) *hub.Error {
 		// A 401 or 403 would send the caller looking for a fault in their own key. A bad signature's message
 		// goes on to quote the signed headers, session token included.
 		wording, _, _ := strings.Cut(cmp.Or(failure.Detail, failure.Message), "\n")
-		failure.Status, failure.Type, failure.Exception, failure.Code = http.StatusInternalServerError, hub.Internal, "", ""
+		failure.Status, failure.Type, failure.Exception, failure.Code = http.StatusInternalServerError, apierror.Internal, "", ""
 		failure.Final = !strings.HasPrefix(exception, "ExpiredToken") // a retry gets new credentials
 		failure.Message, failure.Detail = "Bedrock refused the gateway's own AWS credentials, not your key: "+wording, wording
 	case status == http.StatusForbidden:
@@ -95,7 +95,7 @@ func retryAfter(header http.Header) string {
 }
 
 // exceptionOf reads an exception frame, whose name starts in lower case.
-func exceptionOf(name, payload string) *hub.Error {
+func exceptionOf(name, payload string) *apierror.Error {
 	if name != "" {
 		name = strings.ToUpper(name[:1]) + name[1:]
 	}
@@ -103,8 +103,8 @@ func exceptionOf(name, payload string) *hub.Error {
 }
 
 // errorOf takes AWS's error body, Anthropic's or OpenAI's, since each turns up on each route.
-func errorOf(status int, exception, body string) *hub.Error {
-	failure := &hub.Error{Status: status, Exception: exception, Type: cmp.Or(exceptions[exception].errorType, hub.TypeOf(status))}
+func errorOf(status int, exception, body string) *apierror.Error {
+	failure := &apierror.Error{Status: status, Exception: exception, Type: cmp.Or(exceptions[exception].errorType, apierror.TypeOf(status))}
 	if gjson.Valid(body) {
 		failure.Message = cmp.Or(gjson.Get(body, "message").Str, gjson.Get(body, "Message").Str, gjson.Get(body, "error.message").Str,
 			gjson.Get(body, "originalMessage").Str)
@@ -117,8 +117,8 @@ func errorOf(status int, exception, body string) *hub.Error {
 func hideAccounts(text string) string { return namedAccount.ReplaceAllString(text, "${1}<account>") }
 
 // Reword makes a failure of Bedrock's fit for the caller, whether it came as a status, an exception or an event.
-func Reword(failure *hub.Error) *hub.Error {
-	failure.Type = cmp.Or(failure.Type, hub.TypeOf(failure.Status))
+func Reword(failure *apierror.Error) *apierror.Error {
+	failure.Type = cmp.Or(failure.Type, apierror.TypeOf(failure.Status))
 	failure.Message = cmp.Or(failure.Message, http.StatusText(failure.Status), string(failure.Type))
 	if hidden := hideAccounts(failure.Message); hidden != failure.Message {
 		failure.Message, failure.Detail = hidden, failure.Message

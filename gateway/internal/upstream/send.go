@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
 
@@ -31,8 +31,8 @@ func (b *Backend) Send(ctx context.Context, p *plan.Plan) (_ *http.Response, rel
 	}
 	response, err := b.transport.RoundTrip(request)
 	if err != nil {
-		return nil, nil, &hub.Error{
-			Status: http.StatusServiceUnavailable, Type: hub.Internal, Detail: err.Error(),
+		return nil, nil, &apierror.Error{
+			Status: http.StatusServiceUnavailable, Type: apierror.Internal, Detail: err.Error(),
 			Message: fmt.Sprintf("The gateway could not reach Bedrock in %s; its log has the cause.", b.who.region),
 		}
 	}
@@ -46,7 +46,7 @@ func (b *Backend) Send(ctx context.Context, p *plan.Plan) (_ *http.Response, rel
 func (b *Backend) authorize(request *http.Request, p *plan.Plan) error {
 	credentials, err := b.credentials.Retrieve(request.Context())
 	if err != nil {
-		return hub.Errorf(http.StatusInternalServerError,
+		return apierror.Errorf(http.StatusInternalServerError,
 			"The gateway could not get its AWS credentials; its log has the cause. Your key is not at fault.").Because(err)
 	}
 	if b.apiKey {

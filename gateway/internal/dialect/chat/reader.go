@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -24,7 +25,7 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 	}
 	message := body.Get("choices").At(0).Get("message")
 	if content := message.Get("content"); message.Kind() != j.KindObject || content.Present() && content.Kind() != j.KindString {
-		return body, hub.Untranslatable("it has no message of text")
+		return body, apierror.Untranslatable("it has no message of text")
 	}
 	if err := r.note(body, message); err != nil {
 		return body, err
@@ -45,7 +46,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	}
 	if frame.Data == doneMarker {
 		if !r.stopped {
-			return hub.BrokenStream("it ended without a finish_reason")
+			return apierror.BrokenStream("it ended without a finish_reason")
 		}
 		r.blocks.Finish(r.outcome)
 		return r.blocks.Err()
@@ -56,7 +57,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	}
 	delta := chunk.Get("choices").At(0).Get("delta")
 	if delta.Get("content").Len() > 0 {
-		return hub.Untranslatable("its content is not text")
+		return apierror.Untranslatable("its content is not text")
 	}
 	r.blocks.Thinking(readReasoning(delta))
 	r.blocks.Text(delta.Get("content"))
@@ -75,7 +76,7 @@ func (r *reader) note(body, message j.Value) error {
 	}
 	reason := body.Get("choices").At(0).Get("finish_reason").Text()
 	if reason == "error" {
-		return hub.Errorf(http.StatusBadGateway, "The model failed before it finished.")
+		return apierror.Errorf(http.StatusBadGateway, "The model failed before it finished.")
 	}
 	r.stopped = r.stopped || reason != ""
 	r.outcome.Capped = r.outcome.Capped || reason == "length"

@@ -5,6 +5,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 const doneMarker = "[DONE]"
@@ -43,9 +44,9 @@ func hasOutput(delta gjson.Result) bool {
 }
 
 // ReplyUsage implements hub.Dialect.
-func (Dialect) ReplyUsage(reply string) hub.Usage { return usageOf(gjson.Get(reply, "usage")) }
+func (Dialect) ReplyUsage(reply string) meter.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
-func usageOf(usage gjson.Result) hub.Usage {
+func usageOf(usage gjson.Result) meter.Usage {
 	count := func(path string) int { return int(usage.Get(path).Int()) }
 	return openai.Usage(count("prompt_tokens"), count("prompt_tokens_details.cached_tokens"), count("completion_tokens"))
 }

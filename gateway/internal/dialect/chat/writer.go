@@ -6,8 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -92,7 +94,7 @@ func (w *writer) detail(block j.Value) j.Value {
 }
 
 func unknownBlock(block j.Value) error {
-	return hub.Untranslatable("Chat Completions has no form for its %.40q block", block.Type())
+	return apierror.Untranslatable("Chat Completions has no form for its %.40q block", block.Type())
 }
 
 func writeFinishReason(message j.Value) j.Value {
@@ -108,7 +110,7 @@ func writeFinishReason(message j.Value) j.Value {
 }
 
 func writeUsage(message j.Value) j.Value {
-	usage := hub.UsageOf(message.Get("usage"))
+	usage := meter.UsageOf(message.Get("usage"))
 	return j.Object(j.Field("prompt_tokens", j.Int(usage.Prompt())), j.Field("completion_tokens", j.Int(usage.Output)),
 		j.Field("total_tokens", j.Int(usage.Prompt()+usage.Output)),
 		j.Field("prompt_tokens_details", j.Object(j.Field("cached_tokens", j.Int(usage.CacheRead)))))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -93,7 +94,7 @@ func (d *decoder) additional(fields j.Value) error {
 		d.noteForeign("additionalModelRequestFields that is not an object")
 	}
 	if fields.Len() > maxAdditionalFields {
-		return hub.Invalid("additionalModelRequestFields: more than %d fields", maxAdditionalFields)
+		return apierror.Invalid("additionalModelRequestFields: more than %d fields", maxAdditionalFields)
 	}
 	for name, value := range fields.Fields() {
 		// Converse takes Claude's thinking under a second name.

@@ -3,6 +3,7 @@ package converse
 import (
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -149,7 +150,7 @@ func optionFields(options hub.Options) ([]j.Member, error) {
 	if options.Metadata != "" {
 		var err error
 		if metadata, err = j.ParseString(options.Metadata); err != nil || metadata.Kind() != j.KindObject {
-			return nil, hub.Invalid("X-Amzn-Bedrock-Request-Metadata: must be a JSON object of strings")
+			return nil, apierror.Invalid("X-Amzn-Bedrock-Request-Metadata: must be a JSON object of strings")
 		}
 	}
 	return []j.Member{

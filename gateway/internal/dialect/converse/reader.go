@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -26,7 +27,7 @@ type reader struct {
 func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 	blocks := body.Get("output", "message", "content")
 	if blocks.Kind() != j.KindArray {
-		return body, hub.Untranslatable("it has no content")
+		return body, apierror.Untranslatable("it has no content")
 	}
 	ending, err := r.ending(body, body)
 	if err != nil {
@@ -79,7 +80,7 @@ func readToolUse(block j.Value) (j.Value, error) {
 	case !call.Present():
 		return call, unknownBlock(block)
 	case call.Type() == "server_tool_use":
-		return call, hub.Untranslatable("it holds a call to a tool that Bedrock runs itself")
+		return call, apierror.Untranslatable("it holds a call to a tool that Bedrock runs itself")
 	}
 	return j.Typed("tool_use", j.Field("id", call.Get("toolUseId")), j.Field("name", call.Get("name")),
 		j.Field("input", call.Get("input").Or(j.Object()))), nil
@@ -87,9 +88,9 @@ func readToolUse(block j.Value) (j.Value, error) {
 
 func unknownBlock(block j.Value) error {
 	for name := range block.Fields() {
-		return hub.Untranslatable("its %.40q block has no form outside Converse", name)
+		return apierror.Untranslatable("its %.40q block has no form outside Converse", name)
 	}
-	return hub.Untranslatable("it holds an empty block")
+	return apierror.Untranslatable("it holds an empty block")
 }
 
 // ending joins a stream's last two events. A whole reply has the fields of both.
@@ -97,10 +98,10 @@ func (r *reader) ending(stop, metadata j.Value) (j.Value, error) {
 	reason, action := stop.Get("stopReason"), j.Value{}
 	switch text := reason.Text(); {
 	case text == "":
-		return reason, hub.Untranslatable("it has no stop reason")
+		return reason, apierror.Untranslatable("it has no stop reason")
 	case strings.HasPrefix(text, "malformed_"):
 		// Clients take a stop reason that they do not know for a normal end. An error makes them try again.
-		return reason, hub.Errorf(http.StatusBadGateway, "The model's output was not usable: Bedrock stopped it with %.40s.", text)
+		return reason, apierror.Errorf(http.StatusBadGateway, "The model's output was not usable: Bedrock stopped it with %.40s.", text)
 	case text == "guardrail_intervened":
 		reason, action = j.String("refusal"), j.String("INTERVENED")
 	case text == "content_filtered":

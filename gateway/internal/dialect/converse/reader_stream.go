@@ -3,6 +3,7 @@ package converse
 import (
 	"encoding/base64"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -21,7 +22,7 @@ type streamedBlock struct {
 // maxHeld is far above any real signature or redacted block.
 const maxHeld = 16 << 20
 
-func unfinishedBlock() error { return hub.BrokenStream("a content block was left unfinished") }
+func unfinishedBlock() error { return apierror.BrokenStream("a content block was left unfinished") }
 
 func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	event, err := hub.ParseUpstream(frame.Data)
@@ -92,7 +93,7 @@ func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) err
 		return r.extend(index, "citations_delta", "citation", decodeCitation(delta.Get("citation")), emit)
 	case delta.Get("toolUse").Present():
 		if r.open.kind != "tool_use" || r.open.index != index {
-			return hub.BrokenStream("tool input came outside its call")
+			return apierror.BrokenStream("tool input came outside its call")
 		}
 		input := delta.Get("toolUse", "input")
 		r.open.hasInput = r.open.hasInput || !input.Blank()
@@ -101,7 +102,7 @@ func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) err
 		// Each piece is padded on its own, so the texts cannot be joined.
 		piece, err := base64.StdEncoding.DecodeString(reasoning.Get("redactedContent").Text())
 		if err != nil {
-			return hub.Untranslatable("its redacted reasoning is not base64")
+			return apierror.Untranslatable("its redacted reasoning is not base64")
 		}
 		return r.hold(index, "redacted_thinking", j.Value{}, piece, emit)
 	case reasoning.Present():
@@ -131,7 +132,7 @@ func (r *reader) hold(index int, kind string, start j.Value, piece []byte, emit 
 		return err
 	}
 	if r.open.held = append(r.open.held, piece...); len(r.open.held) > maxHeld {
-		return hub.Untranslatable("its reasoning block is too large")
+		return apierror.Untranslatable("its reasoning block is too large")
 	}
 	return nil
 }

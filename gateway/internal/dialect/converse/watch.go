@@ -4,6 +4,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // WatchFrame looks inside only the last frame, which holds the usage.
@@ -21,11 +22,11 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 }
 
 // ReplyUsage implements hub.Dialect.
-func (Dialect) ReplyUsage(reply string) hub.Usage { return usageOf(gjson.Get(reply, "usage")) }
+func (Dialect) ReplyUsage(reply string) meter.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
-func usageOf(usage gjson.Result) hub.Usage {
+func usageOf(usage gjson.Result) meter.Usage {
 	count := func(name string) int { return int(usage.Get(name).Int()) }
-	return hub.Usage{
+	return meter.Usage{
 		Input: count("inputTokens"), Output: count("outputTokens"),
 		CacheRead: count("cacheReadInputTokens"), CacheWrite: count("cacheWriteInputTokens"),
 	}

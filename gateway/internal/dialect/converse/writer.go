@@ -9,7 +9,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -28,7 +30,7 @@ func newWriter(paths j.Value, translation *hub.Translation) (*writer, error) {
 	for _, path := range paths.Items() {
 		pointer := jsontext.Pointer(strings.Clone(path.Text()))
 		if pointer == "" || len(pointer) > 256 || !pointer.IsValid() || len(w.paths) == maxResponsePaths {
-			return nil, hub.Invalid("additionalModelResponseFieldPaths: must be at most %d JSON pointers, such as /stop_sequence", maxResponsePaths)
+			return nil, apierror.Invalid("additionalModelResponseFieldPaths: must be at most %d JSON pointers, such as /stop_sequence", maxResponsePaths)
 		}
 		w.paths = append(w.paths, pointer)
 	}
@@ -75,7 +77,7 @@ func writeBlock(block j.Value) (j.Value, error) {
 			return union("reasoningContent", j.Field("redactedContent", block.Get("data"))), nil
 		}
 	}
-	return j.Value{}, hub.Untranslatable("Converse has no form for its %.40q block", block.Type())
+	return j.Value{}, apierror.Untranslatable("Converse has no form for its %.40q block", block.Type())
 }
 
 func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
@@ -137,7 +139,7 @@ func writeStopReason(message j.Value) j.Value {
 
 // metadata is what a whole reply and a stream's last event share.
 func (w *writer) metadata(message j.Value) []j.Member {
-	usage, header := hub.UsageOf(message.Get("usage")), w.translation.Header
+	usage, header := meter.UsageOf(message.Get("usage")), w.translation.Header
 	var details []j.Value
 	for _, ttl := range [...]string{"1h", "5m"} {
 		if tokens := message.Get("usage", "cache_creation", "ephemeral_"+ttl+"_input_tokens"); tokens.Int() > 0 {

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -14,7 +15,7 @@ type reader struct {
 
 func (*reader) ReadReply(body j.Value) (j.Value, error) {
 	if body.Get("content").Kind() != j.KindArray {
-		return body, hub.Untranslatable("it has no content")
+		return body, apierror.Untranslatable("it has no content")
 	}
 	return body, nil
 }
@@ -52,7 +53,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	case "message_stop":
 		// A refusal may break off anywhere, and is not passed off as a whole answer.
 		if reason := hub.StopReason(r.ending); reason == "" || r.unfinished != 0 && reason != "refusal" {
-			return hub.BrokenStream("it lacks the end of a content block or the stop reason")
+			return apierror.BrokenStream("it lacks the end of a content block or the stop reason")
 		}
 		return emit(hub.Event{Kind: hub.Finish, Value: r.ending})
 	}

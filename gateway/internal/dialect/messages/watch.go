@@ -3,7 +3,9 @@ package messages
 import (
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // WatchFrame looks inside only the few frames that are not content.
@@ -18,14 +20,14 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 		progress.Content, progress.Done = true, true
 	case "error":
 		failure := gjson.Get(frame.Data, "error")
-		errorType := hub.ErrorType(failure.Get("type").Str)
-		progress.Err = &hub.Error{Status: hub.StatusOf(errorType), Type: errorType, Message: failure.Get("message").Str}
+		errorType := apierror.Type(failure.Get("type").Str)
+		progress.Err = &apierror.Error{Status: apierror.StatusOf(errorType), Type: errorType, Message: failure.Get("message").Str}
 	default:
 		progress.Content = true
 	}
 }
 
 // ReplyUsage implements hub.Dialect.
-func (Dialect) ReplyUsage(reply string) hub.Usage {
-	return hub.Usage{}.Updated(gjson.Get(reply, "usage"))
+func (Dialect) ReplyUsage(reply string) meter.Usage {
+	return meter.Usage{}.Updated(gjson.Get(reply, "usage"))
 }

@@ -4,7 +4,9 @@ import (
 	"crypto/rand"
 	"net/http"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -13,7 +15,7 @@ type Outcome struct {
 	Refused bool
 	// Capped is set if the output cap cut the reply short.
 	Capped bool
-	Usage  hub.Usage
+	Usage  meter.Usage
 }
 
 // cut reports whether the model was stopped, perhaps in the middle of a call.
@@ -84,5 +86,5 @@ func toolUseBlock(id, name, input j.Value) j.Value {
 
 // malformedCall is not final, since the model may do better on a retry.
 func malformedCall() error {
-	return hub.Errorf(http.StatusBadGateway, "The model's output was not usable: a tool call lacks a name, or its arguments are not a JSON object.")
+	return apierror.Errorf(http.StatusBadGateway, "The model's output was not usable: a tool call lacks a name, or its arguments are not a JSON object.")
 }

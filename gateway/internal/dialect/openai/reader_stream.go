@@ -3,6 +3,7 @@ package openai
 import (
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -157,7 +158,7 @@ func (s *Sequencer) push(kind *blockKind) *queuedBlock {
 	s.endText()
 	block := &queuedBlock{kind: kind}
 	if s.queue = append(s.queue, block); s.index+len(s.queue) > maxBlocks {
-		s.Fail(hub.Untranslatable("it has too many blocks"))
+		s.Fail(apierror.Untranslatable("it has too many blocks"))
 	}
 	return block
 }
@@ -166,7 +167,7 @@ func (s *Sequencer) push(kind *blockKind) *queuedBlock {
 func (s *Sequencer) keep(value j.Value) string {
 	text := strings.Clone(value.Text())
 	if s.held += len(text); s.held > maxHeldBytes {
-		s.Fail(hub.Untranslatable("too much of it came out of order"))
+		s.Fail(apierror.Untranslatable("too much of it came out of order"))
 	}
 	return text
 }

@@ -7,16 +7,17 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // Usage reads OpenAI's counts, in which the prompt includes what came from the cache.
-func Usage(prompt, cached, output int) hub.Usage {
-	return hub.Usage{Input: max(prompt-cached, 0), CacheRead: cached, Output: output}
+func Usage(prompt, cached, output int) meter.Usage {
+	return meter.Usage{Input: max(prompt-cached, 0), CacheRead: cached, Output: output}
 }
 
 // Failure reads an error object that came inside a stream.
-func Failure(details gjson.Result) *hub.Error {
+func Failure(details gjson.Result) *apierror.Error {
 	code, kind := details.Get("code").Str, details.Get("type").Str
 	status := http.StatusInternalServerError
 	switch {
@@ -25,7 +26,7 @@ func Failure(details gjson.Result) *hub.Error {
 	case code == "context_length_exceeded" || code == "validation_error" || strings.HasPrefix(code, "invalid_") || kind == "invalid_request_error":
 		status = http.StatusBadRequest
 	}
-	failure := hub.Errorf(status, "%s", cmp.Or(details.Get("message").Str, "The model failed."))
+	failure := apierror.Errorf(status, "%s", cmp.Or(details.Get("message").Str, "The model failed."))
 	failure.Code, failure.Param = code, details.Get("param").Str
 	return failure
 }

@@ -3,6 +3,7 @@ package responses
 import (
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -22,9 +23,9 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 	case status == "failed" || body.Get("error").Present():
 		return body, openai.Failure(gjson.Parse(body.Get("error").String()))
 	case status != "completed" && status != "incomplete":
-		return body, hub.Untranslatable("its status is %.40q", status)
+		return body, apierror.Untranslatable("its status is %.40q", status)
 	case body.Get("output").Kind() != j.KindArray:
-		return body, hub.Untranslatable("it has no output")
+		return body, apierror.Untranslatable("it has no output")
 	}
 	var content openai.Gathered
 	for _, item := range body.Get("output").Items() {
@@ -85,5 +86,5 @@ func readSignature(item j.Value) j.Value {
 }
 
 func unknownItem(item j.Value) error {
-	return hub.Untranslatable("its %.40q item has no form outside Responses", item.Type())
+	return apierror.Untranslatable("its %.40q item has no form outside Responses", item.Type())
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // WatchFrame goes by a frame's name, and looks inside a delta only until the first content.
@@ -32,9 +33,9 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 }
 
 // ReplyUsage implements hub.Dialect.
-func (Dialect) ReplyUsage(reply string) hub.Usage { return usageOf(gjson.Get(reply, "usage")) }
+func (Dialect) ReplyUsage(reply string) meter.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
-func usageOf(usage gjson.Result) hub.Usage {
+func usageOf(usage gjson.Result) meter.Usage {
 	count := func(path string) int { return int(usage.Get(path).Int()) }
 	return openai.Usage(count("input_tokens"), count("input_tokens_details.cached_tokens"), count("output_tokens"))
 }

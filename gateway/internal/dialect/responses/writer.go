@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
@@ -68,7 +70,7 @@ var incompleteReasons = map[string]string{
 }
 
 func (w *writer) finished(message j.Value) j.Value {
-	counts := hub.UsageOf(message.Get("usage"))
+	counts := meter.UsageOf(message.Get("usage"))
 	usage := j.Object(j.Field("input_tokens", j.Int(counts.Prompt())),
 		j.Field("input_tokens_details", j.Object(j.Field("cached_tokens", j.Int(counts.CacheRead)))),
 		j.Field("output_tokens", j.Int(counts.Output)),
@@ -112,7 +114,7 @@ func (w *writer) item(block, arguments j.Value) (j.Value, error) {
 		return j.Typed(kind, id(prefix), status, j.Field("call_id", block.Get("id")), j.Field("namespace", j.NonEmpty(origin.namespace)),
 			j.Field("name", j.NonEmpty(origin.name).Or(block.Get("name"))), payload), nil
 	}
-	return j.Value{}, hub.Untranslatable("Responses has no form for its %.40q block", block.Type())
+	return j.Value{}, apierror.Untranslatable("Responses has no form for its %.40q block", block.Type())
 }
 
 func textPart(text j.Value) j.Value {

@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/internal/feed"
+	"github.com/outcrop-dev/outcrop/internal/cli/feed"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 

@@ -1,4 +1,5 @@
-package hub
+// Package apierror describes a failure once, so that each envelope can report it in its own form.
+package apierror
 
 import (
 	"errors"
@@ -6,27 +7,27 @@ import (
 	"net/http"
 )
 
-// ErrorType classifies a failure, by Anthropic's names.
-type ErrorType string
+// Type classifies a failure, by Anthropic's names.
+type Type string
 
 // The error types.
 const (
-	InvalidRequest ErrorType = "invalid_request_error"
-	Authentication ErrorType = "authentication_error"
-	Permission     ErrorType = "permission_error"
-	NotFound       ErrorType = "not_found_error"
-	TooLarge       ErrorType = "request_too_large"
-	RateLimit      ErrorType = "rate_limit_error"
-	Timeout        ErrorType = "timeout_error"
-	Overloaded     ErrorType = "overloaded_error"
-	Internal       ErrorType = "api_error"
-	NotSupported   ErrorType = "not_supported"
+	InvalidRequest Type = "invalid_request_error"
+	Authentication Type = "authentication_error"
+	Permission     Type = "permission_error"
+	NotFound       Type = "not_found_error"
+	TooLarge       Type = "request_too_large"
+	RateLimit      Type = "rate_limit_error"
+	Timeout        Type = "timeout_error"
+	Overloaded     Type = "overloaded_error"
+	Internal       Type = "api_error"
+	NotSupported   Type = "not_supported"
 )
 
 // Error is a failure as a caller is told of it, in whatever envelope the caller speaks.
 type Error struct {
 	Status  int
-	Type    ErrorType
+	Type    Type
 	Message string
 	// Exception is Bedrock's name for the failure, if it gave one.
 	Exception string
@@ -52,8 +53,8 @@ func Invalid(format string, args ...any) *Error {
 	return Errorf(http.StatusBadRequest, format, args...)
 }
 
-// AsError finds the Error in err. Anything else is a fault of the gateway's, whose text stays in the log.
-func AsError(err error) *Error {
+// From finds the Error in err. Anything else is a fault of the gateway's, whose text stays in the log.
+func From(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
 	}

@@ -1,19 +1,6 @@
-package hub
+package apierror
 
-import (
-	"net/http"
-
-	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
-)
-
-// ParseUpstream parses a reply or a frame.
-func ParseUpstream(text string) (rawjson.Value, error) {
-	value, err := rawjson.ParseString(text)
-	if err != nil {
-		return value, Untranslatable("it is not valid JSON")
-	}
-	return value, nil
-}
+import "net/http"
 
 // Untranslatable reports a reply that the caller's dialect cannot be given.
 func Untranslatable(format string, args ...any) *Error {

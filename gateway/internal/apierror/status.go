@@ -1,4 +1,4 @@
-package hub
+package apierror
 
 import "net/http"
 
@@ -10,7 +10,7 @@ const (
 
 // statuses pairs each type with its statuses, the usual one first.
 var statuses = []struct {
-	Type   ErrorType
+	Type   Type
 	Status int
 }{
 	{InvalidRequest, http.StatusBadRequest},
@@ -29,7 +29,7 @@ var statuses = []struct {
 }
 
 // TypeOf is the error type that goes with a status.
-func TypeOf(status int) ErrorType {
+func TypeOf(status int) Type {
 	for _, pair := range statuses {
 		if pair.Status == status {
 			return pair.Type
@@ -42,7 +42,7 @@ func TypeOf(status int) ErrorType {
 }
 
 // StatusOf is the usual status of an error type, for failures that arrive inside a stream.
-func StatusOf(errorType ErrorType) int {
+func StatusOf(errorType Type) int {
 	for _, pair := range statuses {
 		if pair.Type == errorType {
 			return pair.Status

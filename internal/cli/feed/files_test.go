@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 
-	"github.com/outcrop-dev/outcrop/internal/feed"
+	"github.com/outcrop-dev/outcrop/internal/cli/feed"
 )
 
 func object(kind, name, spec string) string {

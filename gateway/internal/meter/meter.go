@@ -1,4 +1,5 @@
-package hub
+// Package meter counts the tokens that a reply used.
+package meter
 
 import (
 	"github.com/tidwall/gjson"
