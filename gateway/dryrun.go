@@ -2,15 +2,12 @@ package gateway
 
 import (
 	"errors"
-	"io"
 	"net/http"
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
-	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
-	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/gateway/internal/pipeline"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
@@ -53,31 +50,7 @@ func (d *DryRun) Learn(report []byte) error {
 
 // Render plans a caller's request, which needs no key. An error has the text that the caller would get.
 func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
-	path, err := ingress.Match(r)
-	if err != nil {
-		return nil, err
-	}
-	if path.Operation != ingress.Infer && path.Operation != ingress.Count {
-		return nil, apierror.Invalid("The gateway answers %s itself, and sends nothing to Bedrock.", r.URL.Path)
-	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, ingress.MaxBody+1))
-	if err != nil {
-		return nil, err
-	}
-	call, err := path.Call(r.Header, body)
-	if err != nil {
-		return nil, err
-	}
-	// A key is optional here. A known one counts as it would in live traffic.
-	key, secret, _ := ingress.Authenticate(d.table, r.Header)
-	if key != nil {
-		call.Client, call.Secret = key.Name, secret
-	}
-	route, err := plan.FindRoute(d.table, key, call.Model)
-	if err != nil {
-		return nil, err
-	}
-	planned, err := (&plan.Planner{Table: d.table, Route: route, Call: call, Lessons: &d.lessons}).Next(func(*plan.Plan) bool { return true })
+	planned, err := pipeline.DryRun(d.table, &d.lessons, r)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +63,7 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 		return nil, err
 	}
 	rendering := &Rendering{
-		Route: route.Name, Target: planned.To.TargetName(), Protocol: string(planned.To.Protocol),
+		Route: planned.To.Route.Name, Target: planned.To.TargetName(), Protocol: string(planned.To.Protocol),
 		Method: http.MethodPost, URL: url, Header: planned.Header, Body: []byte(planned.Body.String()),
 	}
 	for _, change := range planned.Changes {

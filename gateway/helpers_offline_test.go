@@ -15,6 +15,7 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
 	"github.com/outcrop-dev/outcrop/internal/manifest"
@@ -67,13 +68,14 @@ func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httpte
 	request := must(http.NewRequest(http.MethodPost, path, nil))
 	route, table := must(ingress.Match(request)), offlinePolicies()[protocol].table
 	call := must(route.Call(request.Header, []byte(body)))
+	call.Caller = table.Reviewer()
 	planned := must((&plan.Planner{Table: table, Route: table.Route(call.Model), Call: call}).Next(func(*plan.Plan) bool { return true }))
 
 	recorder := httptest.NewRecorder()
 	answer := &relay.Relay{Caller: recorder, Envelope: route.Envelope}
 	carry := answer.Unary
 	if stream {
-		carry = func(ctx context.Context, response *http.Response, p *plan.Plan) error {
+		carry = func(ctx context.Context, response *http.Response, p *plan.Plan) (meter.Usage, error) {
 			ctx, attempt := answer.Open(ctx, p, relay.Terms{Idle: time.Hour, Committing: func() {}})
 			defer attempt.Close()
 			return attempt.Copy(ctx, response)
@@ -83,7 +85,7 @@ func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httpte
 	if stream && offlineMantle[protocol] != "" {
 		response.Header = http.Header{"Content-Type": {"text/event-stream"}}
 	}
-	if err := carry(context.Background(), response, planned); err != nil {
+	if _, err := carry(context.Background(), response, planned); err != nil {
 		failure, ok := errors.AsType[*apierror.Error](err)
 		if !ok {
 			panic(err)

@@ -101,6 +101,7 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 			AllowAnonymous:    object.Spec.AllowAnonymous,
 			ClaudeProtocol:    object.Spec.ClaudeProtocol,
 			StreamIdleTimeout: object.Spec.StreamIdleTimeout,
+			UnaryTimeout:      object.Spec.UnaryTimeout,
 			Backends:          backends,
 			Stamps:            []string{verdict.Stamp},
 		},

@@ -21,5 +21,10 @@ func (s *Snapshot) IdleTimeout() time.Duration {
 	return cmp.Or(DurationOf(s.StreamIdleTimeout), 10*time.Minute)
 }
 
+// UnaryLimit is how long a call that is not streamed may take.
+func (s *Snapshot) UnaryLimit() time.Duration {
+	return cmp.Or(DurationOf(s.UnaryTimeout), 30*time.Minute)
+}
+
 // FirstContentTimeout is zero if the route has none.
 func (r *Route) FirstContentTimeout() time.Duration { return DurationOf(r.Spec.FirstContentTimeout) }

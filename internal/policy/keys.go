@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
@@ -26,22 +25,4 @@ func (g *gateway) addKey(object *v1alpha1.ClientKey, tenant string) *problem {
 	g.keyOwners[key.SHA256] = holder{tenant, key.Name}
 	g.snapshot.Keys = append(g.snapshot.Keys, key)
 	return nil
-}
-
-// Allows reports whether the key may use a model name. A nil key is an anonymous caller, whom nothing limits.
-// A tenant's key may use only names that lead to that tenant's routes.
-func (k *Key) Allows(model string) bool {
-	if k == nil {
-		return true
-	}
-	if k.Tenant != "" {
-		if route := k.table.Route(model); route == nil || route.Tenant != k.Tenant {
-			return false
-		}
-	}
-	model = strings.ToLower(model)
-	return len(k.Models) == 0 || slices.ContainsFunc(k.Models, func(pattern v1alpha1.ModelPattern) bool {
-		prefix, wild := strings.CutSuffix(string(pattern), "*")
-		return model == prefix || wild && strings.HasPrefix(model, prefix)
-	})
 }

@@ -8,25 +8,25 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
-// Models lists the names that a key may use: the exact ones, and the catalogue's models that a pattern takes.
-func (t *Table) Models(key *Key) []string {
+// Models lists the names that a caller may use: the exact ones, and the catalogue's models that a pattern takes.
+func (t *Table) Models(caller *Caller) []string {
 	names := slices.Collect(maps.Keys(t.routes.exact))
-	for _, name := range t.knownTo(key) {
+	for _, name := range t.knownTo(caller) {
 		// One spelling a model is enough for a picker: the first that is routed and allowed.
 		spellings := []string{strings.TrimPrefix(name, "anthropic."), name}
-		if i := slices.IndexFunc(spellings, func(s string) bool { return t.routes.find(s) != nil && key.Allows(s) }); i >= 0 {
+		if i := slices.IndexFunc(spellings, func(s string) bool { return t.routes.find(s) != nil && caller.Allows(s) }); i >= 0 {
 			names = append(names, spellings[i])
 		}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return !key.Allows(name) })
+	names = slices.DeleteFunc(names, func(name string) bool { return !caller.Allows(name) })
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// Profiles lists the cross-region profile ids that a key may use, under the prefixes that their routes send.
-func (t *Table) Profiles(key *Key) (ids []string) {
+// Profiles lists the cross-region profile ids that a caller may use, under the prefixes that their routes send.
+func (t *Table) Profiles(caller *Caller) (ids []string) {
 	ids = slices.Collect(maps.Keys(t.routes.exact))
-	for _, name := range t.knownTo(key) {
+	for _, name := range t.knownTo(caller) {
 		for _, prefix := range [...]string{"us", "eu", "apac", "jp", "au", "us-gov", "global"} {
 			if to := t.Describe(prefix + "." + name); to != nil && to.ID.Prefix == prefix {
 				ids = append(ids, prefix+"."+to.ID.Base)
@@ -35,18 +35,18 @@ func (t *Table) Profiles(key *Key) (ids []string) {
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool {
 		to := t.Describe(id)
-		return catalog.ParseID(id).Prefix == "" || to == nil || to.Hidden() || !key.Allows(id)
+		return catalog.ParseID(id).Prefix == "" || to == nil || to.Hidden() || !caller.Allows(id)
 	})
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }
 
-// knownTo lists the catalogue's models, with those of the profiles that apply in the key's namespace.
-func (t *Table) knownTo(key *Key) []string {
-	if key == nil {
-		return t.catalogs.of("").Names()
+// knownTo lists the catalogue's models, with those of the profiles that apply in the caller's namespace.
+func (t *Table) knownTo(caller *Caller) []string {
+	if caller == nil {
+		return nil
 	}
-	return t.catalogs.of(key.Tenant).Names()
+	return t.catalogs.of(caller.Tenant).Names()
 }
 
 // Describe resolves a name for the first target of its route. It returns nil if the name is not served.

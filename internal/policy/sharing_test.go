@@ -102,7 +102,7 @@ var _ = Describe("Sharing", func() {
 		table, err := policy.Open(packed.Bytes())
 		Expect(err).NotTo(HaveOccurred())
 		Expect(table.Key("secret")).NotTo(BeNil())
-		Expect(table.Models(table.Key("secret"))).To(Equal([]string{"a"}))
+		Expect(table.Models(table.CallerWith(table.Key("secret"), "secret"))).To(Equal([]string{"a"}))
 		Expect(table.Describe("a").Model.Sampling).To(Equal("None"))
 	})
 })

@@ -37,6 +37,7 @@ type Snapshot struct {
 	AllowAnonymous    bool              `json:"allowAnonymous,omitzero"`
 	ClaudeProtocol    v1alpha1.Protocol `json:"claudeProtocol,omitempty"`
 	StreamIdleTimeout v1alpha1.Duration `json:"streamIdleTimeout,omitempty"`
+	UnaryTimeout      v1alpha1.Duration `json:"unaryTimeout,omitempty"`
 	// Backends are keyed by name; the default one has the empty name.
 	Backends map[string]v1alpha1.Connection `json:"backends"`
 	Routes   []Route                        `json:"routes,omitempty"`
@@ -72,9 +73,6 @@ type Key struct {
 	MaxConcurrentRequests int32                   `json:"maxConcurrentRequests,omitzero"`
 	// Tenant is the namespace, unless that is the gateway's own. A release that could not confine the key refuses the field.
 	Tenant string `json:"tenant,omitempty"`
-
-	// table is set by Open.
-	table *Table
 }
 
 // Encode returns the snapshot as gzipped JSON, and sets its ID. Equal snapshots give equal bytes.

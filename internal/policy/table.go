@@ -46,7 +46,6 @@ func newTable(s *Snapshot) (*Table, error) {
 		if err != nil || len(sum) != sha256.Size {
 			return nil, fmt.Errorf("key %s has no SHA-256 digest", s.Keys[i].Name)
 		}
-		s.Keys[i].table = t
 		t.keys[[sha256.Size]byte(sum)] = &s.Keys[i]
 	}
 	for i := range s.Routes {

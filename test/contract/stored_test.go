@@ -83,8 +83,8 @@ var _ = Describe("Stored snapshots", func() {
 		Expect(table.Route("Agent-7")).To(And(HaveField("Name", "llm/agent"), HaveField("Thinking", "llm/agents")))
 		Expect(table.Route("stray").Problem).To(ContainSubstring(`no backend "gone"`))
 		Expect(table.Key("indexer")).To(HaveField("Name", "search/indexer"))
-		Expect(table.Key("indexer").Allows("search/rank")).To(BeTrue())
-		Expect(table.Key("indexer").Allows("agent")).To(BeFalse())
+		Expect(table.CallerWith(table.Key("indexer"), "indexer").Allows("search/rank")).To(BeTrue())
+		Expect(table.CallerWith(table.Key("indexer"), "indexer").Allows("agent")).To(BeFalse())
 	})
 })
 

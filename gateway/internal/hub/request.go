@@ -20,8 +20,7 @@ type Call struct {
 	Count  bool
 	Header http.Header
 	Body   rawjson.Value
-	// Client names the caller's ClientKey, and Secret is the key itself. Both are empty for an anonymous caller.
-	Client, Secret string
+	Caller *policy.Caller
 	// Invoke is set on Bedrock's InvokeModel routes, where the body's format depends on the model.
 	Invoke *Invoke
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// Authenticate returns the caller's key and its secret. The key is nil for an anonymous caller. Clients may fill both headers, and
-// most insist on sending some key even where none is needed. An AWS SDK that can only sign sends its key as the session token.
-func Authenticate(table *policy.Table, header http.Header) (*policy.Key, string, error) {
+// Authenticate finds who sent a request. Clients may fill both headers, and most insist on sending some key even
+// where none is needed. An AWS SDK that can only sign sends its key as the session token.
+func Authenticate(table *policy.Table, header http.Header) (*policy.Caller, error) {
 	var bearer string
 	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		bearer = strings.TrimSpace(token)
@@ -25,15 +25,15 @@ func Authenticate(table *policy.Table, header http.Header) (*policy.Key, string,
 		case key == nil:
 			problem = "The client key is not known to this gateway."
 		case !key.ExpiresAt.IsZero() && !time.Now().Before(key.ExpiresAt):
-			return nil, "", unauthorized("The client key expired at " + key.ExpiresAt.Format(time.RFC3339) + ".")
+			return nil, unauthorized("The client key expired at " + key.ExpiresAt.Format(time.RFC3339) + ".")
 		default:
-			return key, secret, nil
+			return table.CallerWith(key, secret), nil
 		}
 	}
-	if table.AllowAnonymous {
-		return nil, "", nil
+	if anonymous := table.Anonymous(); anonymous != nil {
+		return anonymous, nil
 	}
-	return nil, "", unauthorized(problem)
+	return nil, unauthorized(problem)
 }
 
 // unauthorized is final, or Claude Code would retry it for three minutes.

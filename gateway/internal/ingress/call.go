@@ -24,23 +24,23 @@ const (
 var ErrTooLarge = apierror.Errorf(http.StatusRequestEntityTooLarge, "The request body is over the gateway's limit of %d MiB.", MaxBody>>20)
 
 // Call reads a request's body. The call keeps the bytes.
-func (r Route) Call(header http.Header, body []byte) (call *hub.Call, err error) {
+func (p Path) Call(header http.Header, body []byte) (call *hub.Call, err error) {
 	if len(body) > MaxBody {
 		return nil, ErrTooLarge
 	}
 	if encoding := header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 		return nil, apierror.Errorf(http.StatusUnsupportedMediaType, "Content-Encoding %.40q is not supported; send the body uncompressed.", encoding)
 	}
-	call = &hub.Call{Dialect: r.dialect, Model: r.Model, Stream: r.stream, Count: r.Operation == Count, Header: header}
+	call = &hub.Call{Dialect: p.dialect, Model: p.Model, Stream: p.stream, Count: p.Operation == Count, Header: header}
 	switch {
-	case r.Envelope == envelope.Invoke && call.Count:
+	case p.Envelope == envelope.Invoke && call.Count:
 		err = unwrapCount(call, body)
-	case r.Envelope == envelope.Invoke:
+	case p.Envelope == envelope.Invoke:
 		readInvoke(call, body)
 	default:
 		call.Body, err = parse(body)
 	}
-	if err == nil && r.Model == "" {
+	if err == nil && p.Model == "" {
 		err = readModelAndStream(call)
 	}
 	if err == nil && (strings.TrimSpace(call.Model) == "" || len(call.Model) > maxModelName) {

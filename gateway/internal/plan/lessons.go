@@ -55,7 +55,8 @@ func (p *Planner) Retry(rejected *Plan, lesson *learn.Lesson) (*Plan, error) {
 	if err != nil || stated.Body.String() == rejected.Body.String() {
 		return nil, err
 	}
-	// A guess is no reason for a strict route to refuse.
+	// Also apply the facts that usually come with this one. They are only guesses, so if a strict route refuses the
+	// changes that they cause, go without them.
 	if guessed, err := p.replan(rejected, append([]*learn.Lesson{lesson}, lesson.Implied(rejected.To)...)...); err == nil {
 		return guessed, nil
 	}

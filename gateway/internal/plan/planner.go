@@ -16,20 +16,6 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// FindRoute returns the route that serves a model name to a key. A route that cannot serve comes with an error.
-func FindRoute(table *policy.Table, key *policy.Key, model string) (*policy.Route, error) {
-	route := table.Route(model)
-	switch {
-	case route == nil:
-		return nil, apierror.Errorf(http.StatusNotFound, "model: no ModelRoute serves %q. GET /v1/models lists the names that you can use.", model)
-	case !key.Allows(model):
-		return nil, apierror.Errorf(http.StatusForbidden, "model: this client key may not use %q.", model)
-	case route.Problem != "":
-		return route, apierror.Invalid("model: ModelRoute %s, which has the name %q, is not accepted: %s", route.Name, model, route.Problem)
-	}
-	return route, nil
-}
-
 // Planner plans one call for the targets of its route. Live traffic and dry runs both go through it.
 type Planner struct {
 	Table *policy.Table
@@ -42,7 +28,7 @@ type Planner struct {
 	queue []candidate
 }
 
-// candidate is a target, and how far it has been put back.
+// candidate is a target, and how far back in the queue it has been moved.
 type candidate struct {
 	target   *v1alpha1.Target
 	standing int
@@ -51,11 +37,12 @@ type candidate struct {
 const (
 	preferred = iota
 	downgraded
-	resting
+	breakerOpen
 )
 
-// Next plans afresh for the next target that can carry the call. One that needs a downgrade waits for those that do
-// not, and one that admit turns away is the last resort. If no target is left, the error is that of the first skipped.
+// Next plans for the best target that has not been tried. Targets that can carry the whole call come first, then those
+// that must leave out a feature, then those that admit refuses because their breaker is open. If no target can carry
+// the call, the error is that of the first one.
 func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
 	if p.queue == nil {
 		for _, target := range order(p.Route.Spec.Targets, p.Call) {
@@ -71,8 +58,8 @@ func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
 			first = cmp.Or(first, err)
 		case p.More() && next.standing < downgraded && planned.Downgraded:
 			p.putBack(next.target, downgraded)
-		case p.More() && next.standing < resting && !admit(planned):
-			p.putBack(next.target, resting)
+		case p.More() && next.standing < breakerOpen && !admit(planned):
+			p.putBack(next.target, breakerOpen)
 		default:
 			return planned, nil
 		}

@@ -36,7 +36,7 @@ func (p *Plan) guardStorage(request *hub.Request, body j.Value) (j.Value, error)
 		return body.Set("store", j.Bool(false)), nil
 	}
 
-	ids := newResponseIDs(request.Call.Secret, p.To.Target.Backend+"/"+string(p.To.Endpoint))
+	ids := newResponseIDs(request.Call.Caller.Secret, p.To.Target.Backend+"/"+string(p.To.Endpoint))
 	if previous.Present() {
 		id, ours := ids.open(previous.Text())
 		if !ours {

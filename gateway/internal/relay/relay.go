@@ -11,7 +11,6 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
-	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
 
 // A caller that takes nothing for writePatience is cut off. A whole reply gets a second more for each slowestRead bytes.
@@ -35,7 +34,6 @@ type Relay struct {
 	// Committed is set once the caller has part of an upstream's reply, so that no other can take its place.
 	// Pings send the status, but do not commit.
 	Committed bool
-	Usage     meter.Usage
 	// FirstContent is when a stream's content began.
 	FirstContent time.Time
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 )
@@ -72,8 +73,8 @@ func (s *Stream) Close() {
 	s.abort(nil)
 }
 
-// Copy relays frames as they arrive.
-func (s *Stream) Copy(ctx context.Context, response *http.Response) error {
+// Copy relays frames as they arrive. It returns the usage reported so far, even with an error.
+func (s *Stream) Copy(ctx context.Context, response *http.Response) (meter.Usage, error) {
 	var progress hub.Progress
 	p := s.plan
 	emit := func(frame hub.Frame) { s.out = s.Envelope.AppendFrame(s.out, frame) }
@@ -106,9 +107,9 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) error {
 		switch err := s.step(ctx, frames, each, &progress); {
 		// A model's own format has no success marker that the gateway knows, so a clean end must do.
 		case err != nil && progress.Done, p.Dialect == nil && progress.Content && errors.Is(err, io.EOF):
-			return nil
+			return progress.Usage, nil
 		case err != nil:
-			return broken(ctx, err)
+			return progress.Usage, broken(ctx, err)
 		}
 	}
 }
@@ -124,7 +125,6 @@ func (s *Stream) step(ctx context.Context, frames *upstream.Stream, each func(hu
 	// Frames seldom grow on their way out. A large one that is still arriving needs no room yet.
 	s.out = slices.Grow(s.out, min(frames.Buffered(), maxHeld/8))
 	err := frames.Each(each)
-	s.Usage = progress.Usage
 	if progress.Content && s.FirstContent.IsZero() {
 		s.FirstContent = time.Now()
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 )
@@ -22,37 +23,37 @@ const maxReply = 64 << 20
 var errNotAReply = apierror.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
 
 // Unary relays a whole reply. Reading it first means that a cut one becomes an error, not half a 200.
-func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan) error {
+func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan) (usage meter.Usage, err error) {
 	reply, err := readReply(ctx, response)
 	if err != nil {
-		return err
+		return usage, err
 	}
 	header := response.Header
 	if p.Dialect == nil {
-		r.Usage.Input, _ = strconv.Atoi(header.Get("X-Amzn-Bedrock-Input-Token-Count")) // zero if Bedrock does not say
-		r.Usage.Output, _ = strconv.Atoi(header.Get("X-Amzn-Bedrock-Output-Token-Count"))
+		usage.Input, _ = strconv.Atoi(header.Get("X-Amzn-Bedrock-Input-Token-Count")) // zero if Bedrock does not say
+		usage.Output, _ = strconv.Atoi(header.Get("X-Amzn-Bedrock-Output-Token-Count"))
 		copyBedrockHeaders(r.Caller.Header(), header)
 		r.Caller.Header()["Content-Type"] = header["Content-Type"]
-		return r.JSON([]byte(reply))
+		return usage, r.JSON([]byte(reply))
 	}
 	if !isReply(reply) {
-		return errNotAReply
+		return usage, errNotAReply
 	}
-	r.Usage = p.Dialect.ReplyUsage(reply)
+	usage = p.Dialect.ReplyUsage(reply)
 	if p.Edit != nil {
 		reply = p.Edit(reply)
 	}
 	if p.Translation == nil {
 		copyBedrockHeaders(r.Caller.Header(), header)
-		return r.JSON([]byte(reply))
+		return usage, r.JSON([]byte(reply))
 	}
 	copyBedrockHeaders(p.Translation.Header, header)
 	body, err := p.Translation.Reply(reply)
 	if err != nil {
-		return err
+		return usage, err
 	}
 	copyBedrockHeaders(r.Caller.Header(), p.Translation.Header)
-	return r.JSON(body)
+	return usage, r.JSON(body)
 }
 
 // Count relays the answer to a request for a token count, whatever its status.

@@ -43,7 +43,7 @@ func stampClient(r *hub.Request) error {
 	if err != nil || metadata.Kind() != j.KindObject {
 		return apierror.Invalid("requestMetadata: must be a JSON object")
 	}
-	name := cmp.Or(r.Call.Client, "anonymous")
+	name := cmp.Or(r.Call.Caller.Name, "anonymous")
 	r.Options.Metadata = metadata.Set(clientStamp, j.String(name[:min(len(name), maxMetadataValue)])).String()
 	r.Changes.Add(hub.RuleAdded, "request_metadata", routeCause(r))
 	return nil

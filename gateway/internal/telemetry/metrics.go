@@ -96,13 +96,19 @@ func (m *metrics) count(r *Record, elapsed time.Duration) {
 	if r.Failure != nil {
 		m.errors.WithLabelValues(route, target, client, r.Failure.Class()).Inc()
 	}
-	for _, failover := range r.Failovers {
-		m.failovers.WithLabelValues(route, m.labels.target(r.Route, failover.Target), failover.Failure.Class()).Inc()
+	for _, attempt := range r.Attempts {
+		target := m.labels.target(r.Route, attempt.Target)
+		m.countTokens(route, target, client, plausible(attempt.Usage))
+		if attempt.FailedOver {
+			m.failovers.WithLabelValues(route, target, attempt.Failure.Class()).Inc()
+		}
 	}
 	for _, change := range r.Changes {
 		m.changes.WithLabelValues(route, string(change.Rule)).Inc()
 	}
-	usage := plausible(r.Usage)
+}
+
+func (m *metrics) countTokens(route, target, client string, usage meter.Usage) {
 	for kind, tokens := range map[string]int{"input": usage.Input, "output": usage.Output, "cache_read": usage.CacheRead, "cache_write": usage.CacheWrite} {
 		if tokens > 0 {
 			m.tokens.WithLabelValues(route, target, client, kind).Add(float64(tokens))

@@ -10,11 +10,11 @@ import (
 )
 
 // Watch wraps the upstream's dialect to learn which model answered, so that untraced requests do not pay to find out.
-func (a *Attempt) Watch(dialect hub.Dialect) hub.Dialect { return modelWatcher{dialect, a} }
+func (a *AttemptSpan) Watch(dialect hub.Dialect) hub.Dialect { return modelWatcher{dialect, a} }
 
 type modelWatcher struct {
 	hub.Dialect
-	attempt *Attempt
+	attempt *AttemptSpan
 }
 
 func (w modelWatcher) WatchFrame(frame hub.Frame, progress *hub.Progress) {

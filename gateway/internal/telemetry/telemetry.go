@@ -27,22 +27,34 @@ type Record struct {
 	Snapshot, RequestID   string
 	Status                int
 	Changes               hub.Changes
-	Usage                 meter.Usage
 	FirstContent          time.Time
 	// Failure can be set beside a status of 200, when a stream broke.
 	Failure *apierror.Error
-	// Failovers are the attempts before the last.
-	Failovers []Failover
+	// Attempts are the calls made to Bedrock, in order.
+	Attempts []Attempt
 	// UpstreamRequestID is Bedrock's id for the last attempt, if the caller was told another.
 	UpstreamRequestID string
 
 	span trace.Span
 }
 
-// Failover is an attempt after which the request moved on to another target.
-type Failover struct {
+// Attempt is the result of one call to Bedrock.
+type Attempt struct {
+	// RequestID is Bedrock's, and is empty if it did not answer.
 	Target, RequestID string
-	Failure           *apierror.Error
+	// Usage can be set beside a failure, since a stream reports its input before it breaks.
+	Usage   meter.Usage
+	Failure *apierror.Error
+	// FailedOver is set if another target was tried next.
+	FailedOver bool
+}
+
+// LastAttempt is the attempt that answered the caller. It is empty if none was made.
+func (r *Record) LastAttempt() *Attempt {
+	if len(r.Attempts) == 0 {
+		return &Attempt{}
+	}
+	return &r.Attempts[len(r.Attempts)-1]
 }
 
 // Telemetry takes the records of one gateway.
@@ -74,13 +86,14 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 	elapsed := time.Since(r.Start)
 	t.count(r, elapsed)
 
+	usage := r.LastAttempt().Usage
 	attrs := append(make([]slog.Attr, 0, 24),
 		slog.String("api", r.API), slog.Int("status", r.Status), slog.Float64("duration_ms", milliseconds(elapsed)),
 		slog.String("request_id", r.RequestID), slog.String("client", r.Client), slog.String("model", r.Model),
 		slog.String("route", r.Route), slog.String("target", r.Target), slog.String("upstream_model", r.UpstreamModel),
 		slog.String("protocol", r.Protocol), slog.Bool("stream", r.Stream), slog.String("changes", r.Changes.String()), slog.String("snapshot", r.Snapshot),
-		slog.Int("input_tokens", r.Usage.Input), slog.Int("output_tokens", r.Usage.Output),
-		slog.Int("cache_read_tokens", r.Usage.CacheRead), slog.Int("cache_write_tokens", r.Usage.CacheWrite))
+		slog.Int("input_tokens", usage.Input), slog.Int("output_tokens", usage.Output),
+		slog.Int("cache_read_tokens", usage.CacheRead), slog.Int("cache_write_tokens", usage.CacheWrite))
 	if r.UpstreamRequestID != "" {
 		attrs = append(attrs, slog.String("upstream_request_id", r.UpstreamRequestID))
 	}
@@ -92,8 +105,8 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 		attrs = append(attrs, slog.String("error", r.Failure.Class()),
 			slog.String("exception", r.Failure.Exception), slog.String("detail", r.Failure.Detail))
 	}
-	if len(r.Failovers) > 0 {
-		attrs = append(attrs, slog.Any("failovers", loggedFailovers(r.Failovers)))
+	if failovers := loggedFailovers(r.Attempts); len(failovers) > 0 {
+		attrs = append(attrs, slog.Any("failovers", failovers))
 	}
 	if r.span != nil {
 		r.endSpan()
@@ -104,17 +117,19 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 
 // loggedFailover leaves the message out too.
 type loggedFailover struct {
-	Target    string `json:"target"`
-	Error     string `json:"error"`
-	Exception string `json:"exception"`
-	RequestID string `json:"request_id"`
-	Detail    string `json:"detail"`
+	Target      string `json:"target"`
+	Error       string `json:"error"`
+	Exception   string `json:"exception"`
+	RequestID   string `json:"request_id"`
+	Detail      string `json:"detail"`
+	InputTokens int    `json:"input_tokens,omitzero"`
 }
 
-func loggedFailovers(failovers []Failover) []loggedFailover {
-	logged := make([]loggedFailover, len(failovers))
-	for i, f := range failovers {
-		logged[i] = loggedFailover{f.Target, f.Failure.Class(), f.Failure.Exception, f.RequestID, f.Failure.Detail}
+func loggedFailovers(attempts []Attempt) (logged []loggedFailover) {
+	for _, a := range attempts {
+		if a.FailedOver {
+			logged = append(logged, loggedFailover{a.Target, a.Failure.Class(), a.Failure.Exception, a.RequestID, a.Failure.Detail, a.Usage.Input})
+		}
 	}
 	return logged
 }

@@ -59,14 +59,14 @@ func (r *Record) endSpan() {
 	}
 }
 
-// Attempt is the span of one call to Bedrock.
-type Attempt struct {
+// AttemptSpan is the span of one call to Bedrock.
+type AttemptSpan struct {
 	span          trace.Span
 	responseModel string
 }
 
 // BeginAttempt starts a span for the target that a traced record now names.
-func (t *Telemetry) BeginAttempt(ctx context.Context, r *Record, operation string) *Attempt {
+func (t *Telemetry) BeginAttempt(ctx context.Context, r *Record, operation string) *AttemptSpan {
 	_, span := t.tracer.Start(trace.ContextWithSpan(ctx, r.span), operation+" "+spanText(r.UpstreamModel),
 		trace.WithSpanKind(trace.SpanKindClient), trace.WithAttributes(
 			semconv.GenAIOperationNameKey.String(operation), semconv.GenAIProviderNameAWSBedrock,
@@ -80,20 +80,20 @@ func (t *Telemetry) BeginAttempt(ctx context.Context, r *Record, operation strin
 	setTexts(span, map[attribute.Key]string{
 		"outcrop.target": r.Target, "outcrop.protocol": r.Protocol, "outcrop.rules": strings.Join(slices.Compact(rules), ","),
 	})
-	return &Attempt{span: span}
+	return &AttemptSpan{span: span}
 }
 
-// End takes Bedrock's id for the call, if it answered.
-func (a *Attempt) End(requestID string, usage meter.Usage, err error) {
+// End closes the span with the call's result.
+func (a *AttemptSpan) End(result Attempt) {
 	defer a.span.End()
-	setTexts(a.span, map[attribute.Key]string{semconv.AWSRequestIDKey: requestID, semconv.GenAIResponseModelKey: a.responseModel})
-	if usage = plausible(usage); usage != (meter.Usage{}) {
+	setTexts(a.span, map[attribute.Key]string{semconv.AWSRequestIDKey: result.RequestID, semconv.GenAIResponseModelKey: a.responseModel})
+	if usage := plausible(result.Usage); usage != (meter.Usage{}) {
 		// Unlike Anthropic, the conventions count cached tokens as input.
 		a.span.SetAttributes(semconv.GenAIUsageInputTokens(usage.Prompt()), semconv.GenAIUsageOutputTokens(usage.Output),
 			semconv.GenAIUsageCacheReadInputTokens(usage.CacheRead), semconv.GenAIUsageCacheCreationInputTokens(usage.CacheWrite))
 	}
-	if err != nil {
-		setFailure(a.span, apierror.From(err))
+	if result.Failure != nil {
+		setFailure(a.span, result.Failure)
 	}
 }
 

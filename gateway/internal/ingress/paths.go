@@ -1,4 +1,4 @@
-// Package ingress knows the routes that callers use, and reads a request on one of them into a hub.Call.
+// Package ingress knows the paths that callers use, and reads a request on one of them into a hub.Call.
 package ingress
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 )
 
-// Operation is what a route is for.
+// Operation is what a path is for.
 type Operation int
 
 // The operations.
@@ -27,20 +27,20 @@ const (
 	Hello
 )
 
-// Route is a path that the gateway serves.
-type Route struct {
-	// API names the route in logs and metrics.
+// Path is a URL path that the gateway serves.
+type Path struct {
+	// API names the path in logs and metrics.
 	API       string
 	Operation Operation
 	Envelope  envelope.Envelope
-	// Model is the model or profile that the path names, if it does.
+	// Model is the model or profile that the URL names, if it does.
 	Model string
 
 	dialect hub.Dialect
 	stream  bool
 }
 
-var paths = map[string]Route{
+var paths = map[string]Path{
 	"/v1/messages":              {API: "messages", Operation: Infer, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
 	"/v1/messages/count_tokens": {API: "count_tokens", Operation: Count, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
 	"/v1/chat/completions":      {API: "chat", Operation: Infer, Envelope: envelope.Chat, dialect: chat.Dialect{}},
@@ -52,7 +52,7 @@ var paths = map[string]Route{
 }
 
 // modelOperations follow /model/{id}/.
-var modelOperations = map[string]Route{
+var modelOperations = map[string]Path{
 	"invoke":                      {API: "invoke", Operation: Infer, Envelope: envelope.Invoke, dialect: messages.Dialect{}},
 	"invoke-with-response-stream": {API: "invoke", Operation: Infer, Envelope: envelope.Invoke, dialect: messages.Dialect{}, stream: true},
 	"converse":                    {API: "converse", Operation: Infer, Envelope: envelope.Converse, dialect: converse.Dialect{}},
@@ -60,50 +60,50 @@ var modelOperations = map[string]Route{
 	"count-tokens":                {API: "count_tokens", Operation: Count, Envelope: envelope.Invoke},
 }
 
-// Match finds the route of a request. With an error it still returns the envelope to report it in.
-func Match(r *http.Request) (Route, error) {
-	route, method := find(r.URL.Path), http.MethodGet
+// Match finds the path of a request. With an error it still returns the envelope to report it in.
+func Match(r *http.Request) (Path, error) {
+	path, method := find(r.URL.Path), http.MethodGet
 	// Both vendors' clients list models at one path. Anthropic's always send their version.
-	if route.Envelope == envelope.Anthropic && (strings.HasPrefix(r.URL.Path, "/openai/") ||
-		route.Operation == ListModels && r.Header["Anthropic-Version"] == nil && !strings.HasPrefix(r.URL.Path, "/anthropic/")) {
-		route.Envelope = envelope.Chat
+	if path.Envelope == envelope.Anthropic && (strings.HasPrefix(r.URL.Path, "/openai/") ||
+		path.Operation == ListModels && r.Header["Anthropic-Version"] == nil && !strings.HasPrefix(r.URL.Path, "/anthropic/")) {
+		path.Envelope = envelope.Chat
 	}
-	switch route.Operation {
+	switch path.Operation {
 	case Unknown:
-		route.API = "unknown"
-		return route, apierror.Errorf(http.StatusNotFound, "Outcrop serves nothing at %.200q.", r.URL.Path)
+		path.API = "unknown"
+		return path, apierror.Errorf(http.StatusNotFound, "Outcrop serves nothing at %.200q.", r.URL.Path)
 	case Hello:
 		method = r.Method
 	case Infer, Count:
 		method = http.MethodPost
 	}
 	if r.Method != method {
-		return route, apierror.Errorf(http.StatusMethodNotAllowed, "Use %s for %.200q.", method, r.URL.Path)
+		return path, apierror.Errorf(http.StatusMethodNotAllowed, "Use %s for %.200q.", method, r.URL.Path)
 	}
-	return route, nil
+	return path, nil
 }
 
-// find takes the path unescaped. A model is then all that lies between the fixed parts, however an ARN was written.
-func find(path string) Route {
-	if rest, found := strings.CutPrefix(path, "/model/"); found {
+// find takes the URL's path unescaped. A model is then all that lies between the fixed parts, however an ARN was written.
+func find(urlPath string) Path {
+	if rest, found := strings.CutPrefix(urlPath, "/model/"); found {
 		slash := strings.LastIndexByte(rest, '/')
-		route, found := modelOperations[rest[slash+1:]]
+		path, found := modelOperations[rest[slash+1:]]
 		if !found || slash < 1 {
-			return Route{Envelope: envelope.Converse}
+			return Path{Envelope: envelope.Converse}
 		}
-		route.Model = rest[:slash]
-		return route
+		path.Model = rest[:slash]
+		return path
 	}
-	path = strings.TrimPrefix(strings.TrimPrefix(path, "/anthropic"), "/openai")
-	if route, found := paths[path]; found {
-		return route
+	urlPath = strings.TrimPrefix(strings.TrimPrefix(urlPath, "/anthropic"), "/openai")
+	if path, found := paths[urlPath]; found {
+		return path
 	}
 	for _, list := range [...]string{"/v1/models", "/inference-profiles"} {
-		if name, found := strings.CutPrefix(path, list+"/"); found {
-			route := paths[list]
-			route.Model = name
-			return route
+		if name, found := strings.CutPrefix(urlPath, list+"/"); found {
+			path := paths[list]
+			path.Model = name
+			return path
 		}
 	}
-	return Route{Envelope: envelope.Anthropic}
+	return Path{Envelope: envelope.Anthropic}
 }

@@ -1,4 +1,4 @@
-package server
+package listing
 
 import (
 	"net/http"
@@ -9,23 +9,23 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
-// listProfiles answers from the policy what Claude Code asks Bedrock at start: which prefix to use, and which model
-// an id stands for. It often asks with no key, and then learns nothing, at once.
-func (x *exchange) listProfiles(authenticated bool) error {
-	if name := x.route.Model; name != "" {
-		to := x.policy.Describe(name)
-		if !authenticated || to == nil || to.Hidden() || !x.key.Allows(name) {
-			return apierror.Errorf(http.StatusNotFound, "No inference profile %.200q is known.", name)
+// profiles answers from the policy what Claude Code asks Bedrock at start: which prefix to use, and which model
+// an id stands for. A caller who is not known gets an empty list.
+func (l lister) profiles() ([]byte, error) {
+	if name := l.path.Model; name != "" {
+		to := l.table.Describe(name)
+		if to == nil || to.Hidden() || !l.caller.Allows(name) {
+			return nil, apierror.Errorf(http.StatusNotFound, "No inference profile %.200q is known.", name)
 		}
-		return x.relay.JSON(profileOf(name, to).Bytes())
+		return profileOf(name, to).Bytes(), nil
 	}
 	var summaries []j.Value
-	if authenticated && x.request.URL.Query().Get("type") != "APPLICATION" {
-		for _, name := range x.policy.Profiles(x.key) {
-			summaries = append(summaries, profileOf(name, x.policy.Describe(name)))
+	if l.query.Get("type") != "APPLICATION" {
+		for _, name := range l.table.Profiles(l.caller) {
+			summaries = append(summaries, profileOf(name, l.table.Describe(name)))
 		}
 	}
-	return x.relay.JSON(j.Object(j.Field("inferenceProfileSummaries", j.Array(summaries...))).Bytes())
+	return j.Object(j.Field("inferenceProfileSummaries", j.Array(summaries...))).Bytes(), nil
 }
 
 // profileOf leaves account and region out of the ARNs that it makes up.

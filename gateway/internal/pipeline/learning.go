@@ -1,4 +1,4 @@
-package server
+package pipeline
 
 import (
 	"errors"
@@ -10,8 +10,9 @@ import (
 )
 
 // attemptAndLearn is attempt, and once more if Bedrock's rejection says how to adapt the request.
-func (x *exchange) attemptAndLearn(first *plan.Plan) error {
-	rejected := x.attempt(first)
+func (x *exchange) attemptAndLearn(t *target) error {
+	first := t.plan
+	rejected := x.attempt(t, first)
 	lesson := x.lessonIn(first, rejected)
 	if lesson == nil {
 		return rejected
@@ -23,9 +24,9 @@ func (x *exchange) attemptAndLearn(first *plan.Plan) error {
 		return rejected
 	}
 	firstID := x.relay.RequestID
-	if err = x.attempt(second); err == nil {
-		if x.server.lessons.Remember(lesson, x.record.Model) {
-			x.server.log.Info("learned from a rejection", "model", lesson.Model, "fact", lesson.Kind, "route", x.record.Route, "request_id", firstID)
+	if err = x.attempt(t, second); err == nil {
+		if x.lessons.Remember(lesson, x.record.Model) {
+			x.pipeline.Log.Info("learned from a rejection", "model", lesson.Model, "fact", lesson.Kind, "route", x.record.Route, "request_id", firstID)
 		}
 		return nil
 	}
@@ -43,16 +44,8 @@ func (x *exchange) attemptAndLearn(first *plan.Plan) error {
 // lessonIn reads a failure that the caller has seen nothing of.
 func (x *exchange) lessonIn(p *plan.Plan, err error) *learn.Lesson {
 	failure, failed := errors.AsType[*apierror.Error](err)
-	if !failed || failure.Status != http.StatusBadRequest || x.relay.Committed || x.planner.Call.Count {
+	if !failed || failure.Status != http.StatusBadRequest || x.relay.Committed || x.call.Count {
 		return nil
 	}
 	return learn.Propose(p.To, p.Betas, failure.Message)
-}
-
-// openLessons are those that the served policy does not state yet.
-func (s *Server) openLessons() []*learn.Lesson {
-	if current := s.live.Load(); current != nil {
-		return s.lessons.Open(current.Table)
-	}
-	return nil
 }

@@ -1,4 +1,4 @@
-package server
+package listing
 
 import (
 	"net/url"
@@ -10,42 +10,39 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// listModels answers with the names that the caller's key may use, or with the one that the path names.
-func (x *exchange) listModels() error {
-	if name := x.route.Model; name != "" {
-		if _, err := x.findRoute(name); err != nil {
-			return err
-		}
-		return x.relay.JSON(x.modelEntry(name).Bytes())
+// models answers with the names that the caller may use, or with the one that the path names.
+func (l lister) models() ([]byte, error) {
+	if name := l.path.Model; name != "" {
+		return l.modelEntry(name).Bytes(), nil
 	}
-	names, more, err := page(x.policy.Models(x.key), x.request.URL.Query())
+	names, more, err := page(l.table.Models(l.caller), l.query)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	entries := make([]j.Value, len(names))
 	for i, name := range names {
-		entries[i] = x.modelEntry(name)
+		entries[i] = l.modelEntry(name)
 	}
 	data := j.Array(entries...)
-	return x.relay.JSON(j.Object(
-		j.Field("object", x.forOpenAI(j.String("list"))),
+	return j.Object(
+		j.Field("object", l.forOpenAI(j.String("list"))),
 		j.Field("data", data),
 		j.Field("has_more", j.Bool(more)),
 		j.Field("first_id", data.At(0).Get("id").Or(j.Null)),
 		j.Field("last_id", data.At(-1).Get("id").Or(j.Null)),
-	).Bytes())
+	).Bytes(), nil
 }
 
 // modelEntry gives the epoch as the release date, as Anthropic does where it is unknown.
-func (x *exchange) modelEntry(name string) j.Value {
+func (l lister) modelEntry(name string) j.Value {
 	return j.Typed("model", j.Field("id", j.String(name)), j.Field("display_name", j.String(name)),
-		j.Field("created_at", j.String("1970-01-01T00:00:00Z")), j.Field("object", x.forOpenAI(j.String("model"))),
-		j.Field("created", x.forOpenAI(j.Int(0))), j.Field("owned_by", x.forOpenAI(j.String("outcrop"))))
+		j.Field("created_at", j.String("1970-01-01T00:00:00Z")), j.Field("object", l.forOpenAI(j.String("model"))),
+		j.Field("created", l.forOpenAI(j.Int(0))), j.Field("owned_by", l.forOpenAI(j.String("outcrop"))))
 }
 
 // forOpenAI is a field's value for OpenAI's clients. They ignore Anthropic's fields, which a bare curl may want.
-func (x *exchange) forOpenAI(value j.Value) j.Value {
-	if x.route.Envelope == envelope.Anthropic {
+func (l lister) forOpenAI(value j.Value) j.Value {
+	if l.path.Envelope == envelope.Anthropic {
 		return j.Value{}
 	}
 	return value

@@ -1,25 +1,38 @@
-package server
+// Package admin serves the admin port, which the kubelet, the operator and Prometheus call.
+package admin
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
+	"github.com/outcrop-dev/outcrop/gateway/internal/live"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// Admin is the handler of the admin port.
-func (s *Server) Admin() http.Handler {
+// Server reports on one gateway.
+type Server struct {
+	Policies *live.Store
+	Lessons  *learn.Store
+	Metrics  http.Handler
+	Draining *atomic.Bool
+
+	wasReady atomic.Bool
+}
+
+// Handler serves the port's paths.
+func (s *Server) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.serveReadiness)
 	mux.HandleFunc("GET /policy", s.serveReport)
-	mux.Handle("GET /metrics", s.telemetry.Handler())
+	mux.Handle("GET /metrics", s.Metrics)
 	return mux
 }
 
@@ -32,9 +45,9 @@ func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) whyUnready(ctx context.Context) error {
-	current := s.live.Load()
+	current := s.Policies.Current()
 	switch {
-	case s.draining.Load():
+	case s.Draining.Load():
 		return errors.New("shutting down")
 	case current == nil:
 		return errors.New("no policy has loaded")
@@ -42,24 +55,21 @@ func (s *Server) whyUnready(ctx context.Context) error {
 		return nil
 	}
 	// A new pod with a bad Secret must not replace one that works. Later, one bad backend must not take out the rest.
-	err := current.backends.CheckSecrets(ctx)
+	err := current.Backends.CheckSecrets(ctx)
 	s.wasReady.Store(err == nil)
 	return err
 }
 
 func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
-	var report policy.Report
-	if current := s.live.Load(); current != nil {
-		report.Snapshot, report.Learned = current.ID, learn.Report(s.lessons.Open(current.Table))
-		if err := current.backends.CheckSecrets(r.Context()); err != nil {
+	report := policy.Report{Error: s.Policies.Problem()}
+	if current := s.Policies.Current(); current != nil {
+		report.Snapshot, report.Learned = current.ID, learn.Report(s.Lessons.Open(current.Table))
+		if err := current.Backends.CheckSecrets(r.Context()); err != nil {
 			report.SecretError = err.Error()
 		}
 		if r.URL.Query().Get("stamps") == "true" {
 			report.Stamps = current.Stamps
 		}
-	}
-	if reason := s.rejection.Load(); reason != nil {
-		report.Error = *reason
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.MarshalWrite(w, report, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true)) // fails only if the reader has gone

@@ -1,0 +1,63 @@
+package v1alpha1
+
+// Backend is a named way to reach Bedrock.
+type Backend struct {
+	// Name is what a target's backend field refers to.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Name string `json:"name"`
+
+	Connection `json:",inline"`
+}
+
+// Connection is a region and the AWS identity to use there.
+// +kubebuilder:validation:XValidation:rule="!has(self.apiKeySecretRef) || !(has(self.credentialsSecretRef) || has(self.roleARN))",message="an API key is an identity of its own; remove apiKeySecretRef, or credentialsSecretRef and roleARN"
+// +kubebuilder:validation:XValidation:rule="!has(self.externalID) || has(self.roleARN)",message="externalID is for assuming a role; set roleARN too"
+type Connection struct {
+	// Region is the AWS region, such as us-east-1.
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z]{2,4}(-[a-z]+)+-[0-9]{1,2}$')",message="must be an AWS region, such as us-east-1"
+	Region string `json:"region"`
+
+	// CredentialsSecretRef names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, optionally,
+	// AWS_SESSION_TOKEN. When absent the pods use the AWS default chain: IRSA or Pod Identity on EKS.
+	// +optional
+	CredentialsSecretRef *SecretReference `json:"credentialsSecretRef,omitempty"`
+
+	// APIKeySecretRef names a Secret whose AWS_BEARER_TOKEN_BEDROCK holds a Bedrock API key, to send in place of a
+	// signature.
+	// +optional
+	APIKeySecretRef *SecretReference `json:"apiKeySecretRef,omitempty"`
+
+	// RoleARN is an IAM role to assume with those credentials, for instance in another account.
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:Pattern=`^arn:aws[a-z-]*:iam::[0-9]{12}:role/\S+$`
+	// +optional
+	RoleARN string `json:"roleARN,omitempty"`
+
+	// ExternalID is what the role's trust policy demands as sts:ExternalId.
+	// +kubebuilder:validation:MaxLength=1224
+	// +kubebuilder:validation:Pattern=`^[\w+=,.@:/-]{2,}$`
+	// +optional
+	ExternalID string `json:"externalID,omitempty"`
+
+	// Endpoints replace the region's public Bedrock hosts, for instance with VPC endpoints.
+	// +optional
+	Endpoints *Endpoints `json:"endpoints,omitempty"`
+}
+
+// Endpoints are base URLs of Bedrock. Each must be HTTPS on one of Bedrock's own hosts, or have an origin that
+// the cluster administrator lists in the chart's allowedEndpoints.
+type Endpoints struct {
+	// Runtime replaces the bedrock-runtime host.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^https?://[^\s?#@]+$`
+	// +optional
+	Runtime string `json:"runtime,omitempty"`
+
+	// Mantle replaces the bedrock-mantle host.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^https?://[^\s?#@]+$`
+	// +optional
+	Mantle string `json:"mantle,omitempty"`
+}

@@ -1,0 +1,85 @@
+// Package live holds the policy that a gateway serves, and replaces it without a pause.
+package live
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
+	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// Policy is a loaded snapshot, with the backends that it names.
+type Policy struct {
+	*policy.Table
+	Backends upstream.Backends
+}
+
+// Store has the current policy.
+type Store struct {
+	Log       *slog.Logger
+	Telemetry *telemetry.Telemetry
+	Pool      *upstream.Pool
+
+	// loading is held during a load, since the pool builds one policy's backends at a time.
+	loading sync.Mutex
+	current atomic.Pointer[Policy]
+	problem atomic.Pointer[string]
+}
+
+// Current is nil until the first policy loads.
+func (s *Store) Current() *Policy { return s.current.Load() }
+
+// Problem says why the newest policy is not the one being served. It is empty if it is.
+func (s *Store) Problem() string {
+	if reason := s.problem.Load(); reason != nil {
+		return *reason
+	}
+	return ""
+}
+
+// Load builds a policy completely, then swaps it in. After an error the previous one keeps serving.
+func (s *Store) Load(ctx context.Context, snapshot []byte) error {
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	next, err := s.build(ctx, snapshot)
+	if err != nil {
+		s.Reject(err)
+		return err
+	}
+	s.Telemetry.Follow(next.Snapshot)
+	previous := s.current.Swap(next)
+	recovered := s.problem.Swap(nil) != nil
+	if overrides := upstream.Overrides(); previous == nil && len(overrides) > 0 {
+		s.Log.Warn("the environment replaces every backend's endpoints", "variables", overrides)
+	}
+	if recovered || previous == nil || previous.ID != next.ID {
+		s.Telemetry.PolicyLoaded(next.ID)
+		s.Log.Info("policy loaded", "snapshot", next.ID, "routes", len(next.Routes), "keys", len(next.Keys))
+		if err := next.Backends.CheckSecrets(ctx); err != nil {
+			s.Log.Error("a backend has no credentials", "error", err)
+		}
+	}
+	return nil
+}
+
+func (s *Store) build(ctx context.Context, snapshot []byte) (*Policy, error) {
+	table, err := policy.Open(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	backends, err := s.Pool.Backends(ctx, table.Backends)
+	return &Policy{table, backends}, err
+}
+
+// Reject makes it visible that the newest policy is not the one being served.
+func (s *Store) Reject(err error) {
+	reason := err.Error()
+	s.Telemetry.PolicyRejected()
+	if previous := s.problem.Swap(&reason); previous == nil || *previous != reason {
+		s.Log.Error("policy not loaded; the last good one stays", "error", reason)
+	}
+}

@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
+	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
+	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
+)
+
+// attempt is one call to Bedrock.
+type attempt struct {
+	exchange *exchange
+	target   *target
+	plan     *plan.Plan
+	result   telemetry.Attempt
+	// releaseBody makes net/http let go of the body that was sent.
+	releaseBody func()
+}
+
+// attempt sends a plan once, relays the answer, and adds the result to the request's record.
+func (x *exchange) attempt(t *target, p *plan.Plan) (err error) {
+	x.disclose(p)
+	a := &attempt{exchange: x, target: t, plan: p, result: telemetry.Attempt{Target: x.record.Target}}
+	var span *telemetry.AttemptSpan
+	if x.record.Traced() {
+		span = a.beginSpan()
+	}
+	defer func() {
+		if err != nil {
+			a.result.Failure = apierror.From(err)
+		}
+		x.record.Attempts = append(x.record.Attempts, a.result)
+		if span != nil {
+			span.End(a.result)
+		}
+	}()
+	if x.call.Stream {
+		return a.stream(x.http.Context())
+	}
+	return a.unary(x.http.Context())
+}
+
+func (a *attempt) unary(ctx context.Context) error {
+	response, err := a.send(ctx)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if a.exchange.call.Count {
+		return a.exchange.relay.Count(ctx, response, a.plan)
+	}
+	if response.StatusCode != http.StatusOK {
+		return upstream.ReadError(response, a.plan)
+	}
+	a.result.Usage, err = a.exchange.relay.Unary(ctx, response, a.plan)
+	return err
+}
+
+func (a *attempt) stream(ctx context.Context) error {
+	x := a.exchange
+	ctx, stream := x.relay.Open(ctx, a.plan, relay.Terms{
+		Idle: x.policy.IdleTimeout(), FirstContent: x.matched.FirstContentTimeout(),
+		Replaceable: x.canFailOver(), Confirm: x.planner.Capable, Committing: a.commit,
+	})
+	defer stream.Close()
+	response, err := a.send(ctx)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return upstream.ReadError(response, a.plan)
+	}
+	a.result.Usage, err = stream.Copy(ctx, response)
+	return err
+}
+
+func (a *attempt) send(ctx context.Context) (response *http.Response, err error) {
+	response, a.releaseBody, err = a.target.backend.Send(ctx, a.plan)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil, relay.Interrupted(ctx)
+		}
+		return nil, err
+	}
+	a.result.RequestID = upstream.RequestID(response)
+	a.exchange.relay.Answered(a.result.RequestID)
+	return response, nil
+}
+
+// commit frees the request's body once no retry can need it, since a stream may last for minutes.
+func (a *attempt) commit() {
+	a.target.report(nil)
+	a.plan.Body, a.target.plan.Body = nil, nil
+	a.releaseBody()
+	a.exchange.planner.Release()
+	a.exchange.claim.Shrink(admission.OpenCost)
+}
+
+func (a *attempt) beginSpan() *telemetry.AttemptSpan {
+	x, operation := a.exchange, "chat"
+	switch {
+	case x.path.Operation == ingress.Count:
+		operation = "count_tokens"
+	case a.plan.Dialect == nil:
+		operation = "invoke_model" // the body is in the model's own format, and could be for anything
+	}
+	span := x.pipeline.Telemetry.BeginAttempt(x.http.Context(), x.record, operation)
+	if a.plan.Dialect != nil {
+		a.plan.Dialect = span.Watch(a.plan.Dialect)
+	}
+	return span
+}
+
+// disclose tells the caller and the log where a request goes, and what was changed.
+func (x *exchange) disclose(p *plan.Plan) {
+	r, header := x.record, x.relay.Caller.Header()
+	r.Target, r.UpstreamModel, r.Protocol, r.Changes = p.To.TargetName(), p.To.ModelID(), string(p.To.Protocol), p.Changes
+	header["X-Outcrop-Target"], header["X-Outcrop-Protocol"] = []string{r.Target}, []string{r.Protocol}
+	if len(p.Changes) > 0 {
+		header["X-Outcrop-Changes"] = []string{p.Changes.String()}
+	} else {
+		delete(header, "X-Outcrop-Changes") // an earlier attempt may have set it
+	}
+}

@@ -1,0 +1,37 @@
+package pipeline
+
+import (
+	"io"
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// DryRun takes a request as far as the plan of its first attempt. A known key counts as it would in live traffic.
+// Without one, every route is open.
+func DryRun(table *policy.Table, lessons *learn.Store, from *http.Request) (*plan.Plan, error) {
+	path, err := ingress.Match(from)
+	if err != nil {
+		return nil, err
+	}
+	if path.Operation != ingress.Infer && path.Operation != ingress.Count {
+		return nil, apierror.Invalid("The gateway answers %s itself, and sends nothing to Bedrock.", from.URL.Path)
+	}
+	r := request{http: from, path: path, table: table, lessons: lessons}
+	if err := r.authenticate(); err != nil || r.caller.Name == "" {
+		r.caller = table.Reviewer()
+	}
+	body, err := io.ReadAll(io.LimitReader(from.Body, ingress.MaxBody+1))
+	if err != nil {
+		return nil, err
+	}
+	if err := r.route(body); err != nil {
+		return nil, err
+	}
+	everyBreakerClosed := func(*plan.Plan) bool { return true }
+	return r.planner.Next(everyBreakerClosed)
+}

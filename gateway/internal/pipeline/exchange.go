@@ -1,0 +1,84 @@
+package pipeline
+
+import (
+	"crypto/rand"
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/live"
+	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
+	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
+)
+
+// exchange is one live request, from its arrival to its line in the log.
+type exchange struct {
+	request
+	pipeline *Pipeline
+	// policy is read once, so that a request never sees two. It is nil until the first one loads.
+	policy *live.Policy
+	// id is the gateway's own, which the caller gets unless Bedrock has given one.
+	id     string
+	relay  relay.Relay
+	record *telemetry.Record
+
+	upload *admission.Upload
+	claim  admission.Claim
+	// entered is set while the request counts against its caller's cap.
+	entered bool
+	// targetsLeft is how many more targets the route lets this request try.
+	targetsLeft int
+}
+
+func (p *Pipeline) begin(w http.ResponseWriter, r *http.Request, path ingress.Path) *exchange {
+	x := &exchange{
+		request:  request{http: r, path: path, lessons: p.Lessons},
+		pipeline: p,
+		policy:   p.Policies.Current(),
+		id:       "outcrop_" + rand.Text(),
+		record:   p.Telemetry.Begin(r, path.API),
+		upload:   admission.NewUpload(w, r),
+		claim:    admission.Claim{Memory: p.Memory},
+	}
+	x.relay = relay.Relay{Caller: w, Envelope: path.Envelope, RequestID: x.id}
+	if x.policy != nil {
+		x.table, x.record.Snapshot = x.policy.Table, x.policy.ID
+	}
+	return x
+}
+
+// noteRoute tells the caller and the log what routing found, even if it then failed.
+func (x *exchange) noteRoute() {
+	if x.call != nil {
+		x.record.Model, x.record.Stream = x.call.Model, x.call.Stream
+	}
+	if x.matched != nil {
+		x.record.Route = x.matched.Name
+		x.relay.Caller.Header()["X-Outcrop-Route"] = []string{x.matched.Name}
+	}
+}
+
+func (x *exchange) fail(err error) {
+	x.record.Failure = apierror.From(err)
+	x.relay.Fail(x.record.Failure)
+}
+
+// end gives back what admission granted, and records the request.
+func (x *exchange) end() {
+	x.claim.Shrink(0)
+	if x.entered {
+		x.pipeline.callers.Leave(x.caller)
+	}
+	record := x.record
+	if x.caller != nil {
+		record.Client = x.caller.Name
+	}
+	record.Status, record.FirstContent = x.relay.Status, x.relay.FirstContent
+	record.RequestID = x.relay.RequestID
+	// A ping may have sent the headers, and an id with them, before Bedrock answered.
+	if sent := x.relay.Caller.Header().Get(x.path.Envelope.RequestIDHeader()); sent != "" && sent != record.RequestID {
+		record.RequestID, record.UpstreamRequestID = sent, record.LastAttempt().RequestID
+	}
+	x.pipeline.Telemetry.End(x.http.Context(), record)
+}

@@ -1,0 +1,95 @@
+// Package pipeline is the one path that every API's requests take:
+//
+//	authenticate → admit → authorise and route → [plan → send → relay] for each attempt → record
+package pipeline
+
+import (
+	"log/slog"
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
+	"github.com/outcrop-dev/outcrop/gateway/internal/listing"
+	"github.com/outcrop-dev/outcrop/gateway/internal/live"
+	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
+)
+
+// Pipeline answers callers. It holds what outlives a request.
+type Pipeline struct {
+	Log       *slog.Logger
+	Policies  *live.Store
+	Telemetry *telemetry.Telemetry
+	Lessons   *learn.Store
+	Memory    *admission.Memory
+
+	callers admission.Callers
+}
+
+func (p *Pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path, err := ingress.Match(r)
+	x := p.begin(w, r, path)
+	defer x.end()
+	if err == nil {
+		err = x.serve()
+	}
+	if err != nil {
+		x.fail(err)
+	}
+}
+
+// serve runs the stages in order. The first error ends the request.
+func (x *exchange) serve() error {
+	if x.path.Operation == ingress.Hello {
+		return x.relay.JSON([]byte("{}"))
+	}
+	if x.policy == nil {
+		return apierror.Errorf(http.StatusServiceUnavailable, "The gateway has not loaded a policy yet.")
+	}
+	// Claude Code often asks for profiles with no key. An empty list lets it start at once, and a 401 does not.
+	if err := x.authenticate(); err != nil && x.path.Operation != ingress.ListProfiles {
+		return err
+	}
+	if x.path.Operation == ingress.ListModels || x.path.Operation == ingress.ListProfiles {
+		return x.list()
+	}
+	body, err := x.admit()
+	if err != nil {
+		return err
+	}
+	err = x.route(body)
+	x.noteRoute()
+	if err != nil {
+		return err
+	}
+	return x.tryTargets()
+}
+
+// admit applies the caller's cap and the pod's memory budget, and reads the body.
+func (x *exchange) admit() ([]byte, error) {
+	if x.path.Operation == ingress.Infer {
+		if err := x.pipeline.callers.Enter(x.caller); err != nil {
+			x.upload.Discard()
+			return nil, err
+		}
+		x.entered = true
+	}
+	return x.upload.ReadAll(&x.claim)
+}
+
+// list answers from the policy alone.
+func (x *exchange) list() error {
+	if x.path.Operation == ingress.ListModels && x.path.Model != "" {
+		err := x.authorise(x.path.Model)
+		x.noteRoute()
+		if err != nil {
+			return err
+		}
+	}
+	body, err := listing.Answer(x.table, x.caller, x.path, x.http.URL.Query())
+	if err != nil {
+		return err
+	}
+	return x.relay.JSON(body)
+}

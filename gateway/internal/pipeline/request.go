@@ -1,0 +1,63 @@
+package pipeline
+
+import (
+	"net/http"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
+	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
+	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+// request has the stages that only read the policy. Live traffic and dry runs share them, so they cannot disagree.
+type request struct {
+	http    *http.Request
+	path    ingress.Path
+	table   *policy.Table
+	lessons *learn.Store
+
+	// Each of these is nil until a stage has found it.
+	caller  *policy.Caller
+	call    *hub.Call
+	matched *policy.Route
+	planner *plan.Planner
+}
+
+// authenticate finds the caller.
+func (r *request) authenticate() (err error) {
+	r.caller, err = ingress.Authenticate(r.table, r.http.Header)
+	return err
+}
+
+// route reads the body, and makes a planner for the route that serves its model.
+func (r *request) route(body []byte) error {
+	call, err := r.path.Call(r.http.Header, body)
+	if err != nil {
+		return err
+	}
+	r.call = call
+	if err := r.authorise(call.Model); err != nil {
+		return err
+	}
+	call.Caller = r.caller
+	r.planner = &plan.Planner{Table: r.table, Route: r.matched, Call: call, Lessons: r.lessons}
+	return nil
+}
+
+// authorise finds the route of a model name, and checks that the caller may use it.
+func (r *request) authorise(model string) error {
+	route := r.table.Route(model)
+	if route == nil {
+		return apierror.Errorf(http.StatusNotFound, "model: no ModelRoute serves %q. GET /v1/models lists the names that you can use.", model)
+	}
+	if !r.caller.Allows(model) {
+		return apierror.Errorf(http.StatusForbidden, "model: this client key may not use %q.", model)
+	}
+	r.matched = route
+	if route.Problem != "" {
+		return apierror.Invalid("model: ModelRoute %s, which has the name %q, is not accepted: %s", route.Name, model, route.Problem)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package gateway
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+)
+
+var errShutdown = apierror.Errorf(http.StatusServiceUnavailable, "The gateway shut down before the reply was complete. Send the request again.")
+
+// Serve answers callers and the admin port until ctx ends, then drains.
+func (g *Gateway) Serve(ctx context.Context, traffic, adminPort net.Listener) error {
+	defer g.policies.Pool.Close()
+	requests, interrupt := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer interrupt(nil)
+	trafficServer, adminServer := g.httpServer(http.HandlerFunc(g.serveCaller)), g.httpServer(g.admin.Handler())
+	trafficServer.BaseContext = func(net.Listener) context.Context { return requests }
+	callers := connections{idleSince: map[net.Conn]time.Time{}}
+	trafficServer.ConnState = callers.track
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		if err := g.serveTraffic(trafficServer, traffic); ctx.Err() == nil {
+			return err
+		}
+		return nil // the drain has closed the listener
+	})
+	group.Go(func() error { return ignoreClosed(adminServer.Serve(adminPort)) })
+	group.Go(func() error {
+		<-ctx.Done()
+		g.draining.Store(true)
+		g.options.Logger.Info("draining", "timeout", g.options.DrainTimeout.String())
+		time.Sleep(g.options.ShutdownDelay)
+
+		// Interrupting a stream makes it send an error event, which needs a moment before the connection goes.
+		deadline := time.AfterFunc(g.options.DrainTimeout, func() { interrupt(errShutdown) })
+		defer deadline.Stop()
+		wait, cancel := context.WithTimeout(context.WithoutCancel(ctx), g.options.DrainTimeout+2*time.Second)
+		defer cancel()
+		if linger := min(g.options.ShutdownDelay, maxLinger); linger > 0 {
+			_ = traffic.Close()
+			callers.retire(wait, linger)
+		}
+		_ = trafficServer.Shutdown(wait) // whatever outlasts it is closed next
+		return errors.Join(trafficServer.Close(), adminServer.Close())
+	})
+	return group.Wait()
+}
+
+func (g *Gateway) serveCaller(w http.ResponseWriter, r *http.Request) {
+	if g.draining.Load() {
+		// The caller then reconnects, to a pod that is staying. Closing between two requests would race with the second.
+		w.Header().Set("Connection", "close") // a GOAWAY in HTTP/2
+	}
+	g.pipeline.ServeHTTP(w, r)
+}
+
+func (g *Gateway) serveTraffic(s *http.Server, listener net.Listener) error {
+	s.HTTP2 = &http.HTTP2Config{
+		MaxConcurrentStreams: 250,
+		MaxReadFrameSize:     16 << 10,
+		// Bytes that no handler has read yet are outside RequestMemory. One request gets only a part of its
+		// connection's window, so that it cannot stall the others.
+		MaxReceiveBufferPerConnection: 1 << 20,
+		MaxReceiveBufferPerStream:     256 << 10,
+		// A peer that is gone, or reads nothing, would hold all of its streams.
+		SendPingTimeout:  time.Minute,
+		PingTimeout:      time.Minute,
+		WriteByteTimeout: time.Minute,
+	}
+	s.Protocols = new(http.Protocols)
+	s.Protocols.SetHTTP1(true)
+	if g.options.Certificate == nil {
+		// The AWS SDK for JavaScript speaks only HTTP/2, with prior knowledge.
+		s.Protocols.SetUnencryptedHTTP2(true)
+		return s.Serve(listener)
+	}
+	s.Protocols.SetHTTP2(true)
+	s.TLSConfig = &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: g.options.Certificate}
+	return s.ServeTLS(listener, "", "")
+}
+
+func (g *Gateway) httpServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ErrorLog:          slog.NewLogLogger(g.options.Logger.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		// Longer than load balancers keep an idle connection, so that they close it first and lose no request.
+		IdleTimeout: 15 * time.Minute,
+	}
+}
+
+func ignoreClosed(err error) error {
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}
