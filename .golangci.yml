@@ -5,8 +5,39 @@ run:
 
 linters:
   default: standard
-  enable: [copyloopvar, errorlint, misspell, nolintlint, unconvert]
+  enable: [copyloopvar, depguard, errorlint, misspell, nolintlint, unconvert]
   settings:
+    # Imports run one way: cmd, internal/cli, controllers and gateway, the shared packages under internal, api.
+    depguard:
+      rules:
+        product:
+          files: ["!$test", "!${config-path}/test/**", "!${config-path}/hack/**"]
+          deny:
+          - {pkg: github.com/outcrop-dev/outcrop/test, desc: "only tests use it"}
+          - {pkg: github.com/outcrop-dev/outcrop/hack, desc: "only development uses it"}
+        below-the-commands:
+          files: ["!$test", "${config-path}/controllers/**", "${config-path}/gateway/**"]
+          deny:
+          - {pkg: github.com/outcrop-dev/outcrop/internal/cli, desc: "it belongs to the commands"}
+          - {pkg: github.com/outcrop-dev/outcrop/internal/bedrocksim, desc: "the simulator judges the product"}
+        operator:
+          files: ["!$test", "${config-path}/controllers/**"]
+          deny:
+          - {pkg: github.com/outcrop-dev/outcrop/gateway, desc: "the operator and the gateway share only internal and api"}
+        gateway:
+          files: ["!$test", "${config-path}/gateway/**"]
+          deny:
+          - {pkg: github.com/outcrop-dev/outcrop/controllers, desc: "the operator and the gateway share only internal and api"}
+        shared:
+          files: ["!$test", "${config-path}/internal/**", "!${config-path}/internal/cli/**"]
+          deny:
+          - {pkg: github.com/outcrop-dev/outcrop/internal/cli, desc: "shared packages lie below it"}
+          - {pkg: github.com/outcrop-dev/outcrop/controllers, desc: "shared packages lie below it"}
+          - {pkg: github.com/outcrop-dev/outcrop/gateway, desc: "shared packages lie below it"}
+        standalone:
+          files: ["!$test", "${config-path}/api/**", "${config-path}/internal/bedrocksim/**"]
+          deny:
+          - {pkg: github.com/outcrop-dev/outcrop, desc: the API types and the simulator depend on nothing else in the project}
     errcheck:
       # A failed write to a terminal, or to a caller that has gone, has nobody to be reported to.
       exclude-functions:
