@@ -6,13 +6,19 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 )
 
 var (
 	everyProtocol = []string{"InvokeModel", "Converse", "Messages", "ChatCompletions", "Responses"}
+	failedStream  = regexp.MustCompile(`event: (error|response.failed)|data: \{"error"|:exception-type`)
 	fuzzPaths     = []string{messagesPath, messagesPath + "/count_tokens", chatRoute, responsesRoute}
 	// fuzzDialects names the API whose dialect a protocol or another API shares.
 	fuzzDialects = map[string]string{"InvokeModel": "messages", "Messages": "messages", "invoke": "messages", "Converse": "converse", "ChatCompletions": "chat", "Responses": "responses"}
@@ -41,6 +47,7 @@ func FuzzRequest(f *testing.F) {
 	f.Add("mistral.mistral-large-2407-v1:0", ask("mistral.mistral-large-2407-v1:0", "Hi", legacyThinking))
 	f.Add("arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/x", `{"messages":[null,{"content":[7,{"toolUse":[]}]}],"system":{}}`)
 	f.Fuzz(func(t *testing.T, model, body string) {
+		expectServedAsText(t, body)
 		paths := slices.Clone(fuzzPaths)
 		for _, operation := range []string{"invoke", "invoke-with-response-stream", "converse", "converse-stream", "count-tokens"} {
 			paths = append(paths, "/model/"+url.PathEscape(model)+"/"+operation)
@@ -49,6 +56,9 @@ func FuzzRequest(f *testing.F) {
 			for _, protocol := range everyProtocol {
 				rendering, err := offlineRender(protocol, path, body)
 				if err != nil {
+					if status := apierror.From(err).Status; status/100 != 4 && status != http.StatusNotImplemented {
+						t.Fatalf("%s on %s failed with %d: %v", path, protocol, status, err)
+					}
 					continue
 				}
 				// A body in a model's own format is passed on unread.
@@ -63,18 +73,42 @@ func FuzzRequest(f *testing.F) {
 	})
 }
 
+// expectServedAsText makes the fuzzer's bytes the text of a valid request, which no pairing may refuse or alter.
+func expectServedAsText(t *testing.T, text string) {
+	text = "Say " + strings.ToValidUTF8(text, "?")
+	for _, api := range everyCaller {
+		path, body := askAs(api, offlineClaude, "PROMPT", false)
+		body = strings.Replace(body, `"PROMPT"`, toJSON(text), 1)
+		for _, protocol := range everyProtocol {
+			rendering, err := offlineRender(protocol, path, body)
+			if err != nil {
+				t.Fatalf("%s on %s refused %q: %v", api, protocol, text, err)
+			}
+			content := gjson.GetBytes(rendering.Body, "[messages.0.content,input.0.content].0")
+			if arrived := cmp.Or(content.Str, content.Get("0.text").Str); arrived != text {
+				t.Fatalf("%s on %s turned %q into %q", api, protocol, text, arrived)
+			}
+		}
+	}
+}
+
 // FuzzReply gives one whole reply to every kind of caller, from each protocol.
 func FuzzReply(f *testing.F) {
+	validOn := map[string]string{}
 	for seed := range 16 {
 		g := newGenerator(seed)
-		f.Add(g.wire(everyProtocol[seed%len(everyProtocol)], g.reply()).Whole)
+		protocol := everyProtocol[seed%len(everyProtocol)]
+		reply := g.wire(protocol, g.reply()).Whole
+		validOn[reply] = protocol
+		f.Add(reply)
 	}
 	f.Add(`{"content":[null,{"type":"tool_use"}],"output":{"message":{"content":[{"toolUse":1},{}]}},"usage":[]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
 		for _, api := range everyCaller {
 			for _, protocol := range everyProtocol {
-				if got := offlineRelay(api, protocol, false, strings.NewReader(reply)).Body.Bytes(); !json.Valid(got) {
-					t.Fatalf("%s from %s gave %q", api, protocol, got)
+				got := offlineRelay(api, protocol, false, strings.NewReader(reply))
+				if !json.Valid(got.Body.Bytes()) || validOn[reply] == protocol && got.Code != http.StatusOK {
+					t.Fatalf("%s from %s gave %d %q", api, protocol, got.Code, got.Body)
 				}
 			}
 		}
@@ -84,12 +118,15 @@ func FuzzReply(f *testing.F) {
 // FuzzReplyFrames does so for a stream, written as a line of "name data" for each event, since checksums would stop
 // a mutation of its bytes.
 func FuzzReplyFrames(f *testing.F) {
+	validOn := map[string]string{}
 	for seed := range 16 {
 		g := newGenerator(seed)
+		protocol := everyProtocol[seed%len(everyProtocol)]
 		var lines []string
-		for _, frame := range g.wire(everyProtocol[seed%len(everyProtocol)], g.reply()).Frames {
+		for _, frame := range g.wire(protocol, g.reply()).Frames {
 			lines = append(lines, frame.Name+" "+frame.Data)
 		}
+		validOn[strings.Join(lines, "\n")] = protocol
 		f.Add(strings.Join(lines, "\n"))
 		slices.Reverse(lines)
 		f.Add(strings.Join(lines, "\n"))
@@ -105,6 +142,9 @@ func FuzzReplyFrames(f *testing.F) {
 			for _, protocol := range everyProtocol {
 				stream, _ := wireStream(protocol, frames)
 				got := offlineRelay(api, protocol, true, bytes.NewReader(stream))
+				if validOn[script] == protocol && (got.Code != http.StatusOK || failedStream.Match(got.Body.Bytes())) {
+					t.Fatalf("%s from %s failed a valid stream: %q", api, protocol, got.Body)
+				}
 				if got.Code != http.StatusOK || cmp.Or(fuzzDialects[api], api) == fuzzDialects[protocol] {
 					continue
 				}

@@ -54,11 +54,7 @@ func reasoningReplay(c *cell) {
 	if !ok {
 		return
 	}
-	asks := Or(ContainSubstring(`ffort":"`+effort+`"`), ContainSubstring(`"budget_tokens":`)) // Claude 4.5 takes a budget
-	if c.limit != nil && c.limit.Disclosure == droppedEffort {
-		asks = Not(asks)
-	}
-	Expect(string(stack.Simulator.Requests()[0].Body)).To(asks)
+	expectEffort(c, stack.Simulator.Requests()[0].Body)
 	replayed := gjson.Get(c.sent(), replayPath(c.upstream)).Str
 	if c.limit != nil {
 		Expect(replayed).To(BeEmpty(), "the table says that this cannot work")
@@ -69,6 +65,34 @@ func reasoningReplay(c *cell) {
 		Expect(first.reasoning).To(Equal("Simulated thinking about the request."))
 	}
 }
+
+// expectEffort checks the one field in which the upstream takes an effort, and its exact value.
+func expectEffort(c *cell, body []byte) {
+	GinkgoHelper()
+	const extras = "additionalModelRequestFields."
+	path, want := "output_config.effort", effort
+	switch u := c.upstream; {
+	case strings.Contains(u.Model, "-4-5"): // these Claude models take only a budget
+		path, want = "thinking.budget_tokens", lowBudget
+	case u.Protocol == viaResponses, u.Protocol == viaConverse && strings.Contains(u.Model, "gpt-5"):
+		path = "reasoning.effort"
+	case strings.Contains(u.Model, "nova"):
+		path = "reasoningConfig.maxReasoningEffort"
+	case !strings.Contains(u.Model, "claude"):
+		path = "reasoning_effort"
+	}
+	if c.upstream.Protocol == viaConverse {
+		path = extras + path
+	}
+	if c.limit != nil && c.limit.Disclosure == droppedEffort {
+		Expect(string(body)).NotTo(MatchRegexp(`(?i)effort"|budget_tokens`))
+		return
+	}
+	Expect(gjson.GetBytes(body, path).String()).To(Equal(want), "%s in %s", path, body)
+}
+
+// lowBudget is what the default ThinkingPolicy gives the effort "low".
+const lowBudget = "2048"
 
 // replayPath is where a request holds the last turn's reasoning. The simulator checks the signatures that it finds there.
 func replayPath(u Upstream) string {
