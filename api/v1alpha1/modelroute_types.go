@@ -53,7 +53,8 @@ type ModelRouteSpec struct {
 	// +optional
 	DefaultMaxTokens int32 `json:"defaultMaxTokens,omitempty"`
 
-	// Guardrail is applied to every request. A caller that names another one gets a 400.
+	// Guardrail is applied to every request, unless its target has one of its own. A caller that names another one
+	// gets a 400.
 	// +optional
 	Guardrail *Guardrail `json:"guardrail,omitempty"`
 
@@ -198,6 +199,11 @@ type Target struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Backend string `json:"backend,omitempty"`
+
+	// Guardrail replaces the route's for this target. A guardrail exists in one region and account, so a target
+	// elsewhere needs its own.
+	// +optional
+	Guardrail *Guardrail `json:"guardrail,omitempty"`
 
 	// Priority orders the targets, lowest first.
 	// +kubebuilder:validation:Minimum=0

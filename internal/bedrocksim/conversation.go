@@ -51,6 +51,7 @@ type conversation struct {
 	stopSequences           []string
 	outputSchema            string
 	options                 callOptions
+	tagSuffix               string // of InvokeModel's input tags for the guardrail
 
 	management gjson.Result // context_management
 	applied    []string     // the edits that cleared something, as JSON
@@ -103,6 +104,7 @@ type block struct {
 	children   []block
 	mediaBytes int // length of the base64 data
 	cited      bool
+	mark       guardMark
 	citable    bool // a document with citations enabled
 	title      string
 	cacheTTL   string // of a cache marker after the block

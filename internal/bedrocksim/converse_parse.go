@@ -110,7 +110,7 @@ func (c *conversation) readConverseBlock(kind string, v gjson.Result) block {
 		_ = compact.Compact() // the body was already found valid
 		b.text = string(compact)
 	case "guardContent":
-		b.text = v.Get("text.text").Str
+		b.text, b.mark = v.Get("text.text").Str, markOf(v)
 	case "citationsContent":
 		b.text, b.cited = joinText(c.readConverseBlocks(v.Get("content"))), true
 	case "reasoningContent":

@@ -29,7 +29,8 @@ var (
 	}, "name", "source")
 	converseSearchResult = feature("searchResult", claudeOnly,
 		object(fields{"source": aString, "title": aString, "content": textParts, "citations": converseCitationsOn}, "source", "title", "content"))
-	guardContent = member(fields{"text": object(fields{"text": aString, "qualifiers": listOf(enum("grounding_source", "query", "guard_content"))}, "text")})
+	guardContent = member(fields{"text": object(fields{"text": aString, "qualifiers": listOf(enum("grounding_source", "query", "guard_content"))}, "text"),
+		"image": object(fields{"format": enum("png", "jpeg"), "source": member(fields{"bytes": someBytes})}, "format", "source")})
 
 	documentSpan     = object(fields{"documentIndex": anInt, "start": anInt, "end": anInt})
 	converseCitation = object(fields{"title": aString, "source": aString, "sourceContent": textParts, "location": member(fields{

@@ -126,11 +126,11 @@ type steering struct {
 	delay  time.Duration
 	input  string // of the first tool call
 
-	redacted, guardrail, compact bool
+	redacted, compact bool
 }
 
 func parseSteering(prompt string) (steering, *apiError) {
-	s := steering{redacted: strings.Contains(prompt, "SIM_redacted_END"), guardrail: strings.Contains(prompt, "SIM_guardrail_END")}
+	s := steering{redacted: strings.Contains(prompt, "SIM_redacted_END")}
 	s.compact = strings.Contains(prompt, "SIM_compact_END")
 	if m := faultWord.FindStringSubmatch(prompt); m != nil {
 		s.fault = Fault(m[1])

@@ -1,6 +1,10 @@
 package bedrocksim
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/tidwall/gjson"
+)
 
 const headerInputTokens = "X-Amzn-Bedrock-Input-Token-Count"
 
@@ -24,7 +28,7 @@ func (s *Simulator) answerInvoke(m *model, options callOptions, body []byte) (*r
 	if err != nil {
 		return nil, err
 	}
-	c.options = options
+	c.options, c.tagSuffix = options, gjson.GetBytes(body, "amazon-bedrock-guardrailConfig.tagSuffix").Str
 	return s.answer(c)
 }
 

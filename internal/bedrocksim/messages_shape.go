@@ -138,7 +138,8 @@ var (
 		"service_tier":       when(unlessDoubtful, aString),
 		"user_profile_id":    when((*target).modern, nullable(aString)),
 	}
-	invokeBody        = object(promptFields.with(fields{"anthropic_version": aString, "anthropic_beta": listOf(aString)}), "anthropic_version", "max_tokens", "messages")
+	invokeBody = object(promptFields.with(fields{"anthropic_version": aString, "anthropic_beta": listOf(aString),
+		"amazon-bedrock-guardrailConfig": guardrailSettings}), "anthropic_version", "max_tokens", "messages")
 	messagesBody      = object(promptFields.with(fields{"model": aString, "stream": aBool}), "max_tokens", "messages")
 	countMessagesBody = object(promptFields.with(fields{"model": aString}).without(
 		"max_tokens", "stop_sequences", "temperature", "top_p", "top_k", "metadata", "service_tier"), "messages")

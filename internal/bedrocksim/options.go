@@ -95,7 +95,7 @@ func (x *exchange) accept(o callOptions) *apiError {
 	}
 	x.echo("X-Sim-Project", o.project)
 	x.echo("X-Sim-Request-Metadata", canonicalJSON(o.metadata))
-	return nil
+	return x.checkGuardrailRegion(o.guardrail)
 }
 
 func (x *exchange) echo(header, value string) {

@@ -18,7 +18,7 @@ const (
 // script decides the reply. The same conversation always gets the same one.
 func script(c *conversation, next seal, steer steering) *reply {
 	r := &reply{steering: steer, id: next.replyID(), model: c.name(), stopReason: stopEndTurn, request: c, usage: usage{input: c.inputTokens()}}
-	if steer.guardrail && c.options.guardrail != "" {
+	if c.blocked() {
 		r.stopReason, r.usage = stopGuardrail, usage{}
 		r.blocks = []replyBlock{{block: block{kind: kindText, text: blockedText}, deltas: []string{blockedText}}}
 		return r

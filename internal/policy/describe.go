@@ -44,7 +44,7 @@ func (t *Table) describeRoute(route *Route, spec *v1alpha1.ModelRouteSpec) (targ
 		warnings = append(warnings, "spec.contextManagement.compaction: it applies only to callers of the Messages API and InvokeModel; "+
 			"callers of other APIs could not send the summary back, and go without it")
 	}
-	return targets, warnings
+	return targets, append(warnings, t.guardrailWarnings(spec)...)
 }
 
 // describeOpenTarget is for a target that takes whatever model a caller names.
@@ -103,8 +103,8 @@ func (d *Destination) doubts() (doubts []string) {
 	if d.Hidden() {
 		doubts = append(doubts, "the ARN does not say which model it stands for, so no model rule applies; set baseModel, such as anthropic.claude-opus-4-7")
 	}
-	if d.Route.Spec.Guardrail != nil && !d.EnforcesGuardrails() {
-		doubts = append(doubts, fmt.Sprintf("it gets no traffic, as %s on %s would not apply the route's guardrail", d.Protocol, d.Endpoint))
+	if d.Guardrail() != nil && !d.EnforcesGuardrails() {
+		doubts = append(doubts, fmt.Sprintf("it gets no traffic, as %s on %s would not apply the guardrail", d.Protocol, d.Endpoint))
 	}
 	switch wanted := d.Route.Spec.ContextManagement; {
 	case !d.wantsContextEdits():

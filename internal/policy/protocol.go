@@ -73,8 +73,3 @@ func (d *Destination) TakesClaudeFields() bool {
 func (d *Destination) SpeaksMessages() bool {
 	return d.Protocol == v1alpha1.ProtocolInvokeModel || d.Protocol == v1alpha1.ProtocolMessages
 }
-
-// EnforcesGuardrails is false for Mantle, which ignores them, and for Messages on Runtime, where nothing confirms them.
-func (d *Destination) EnforcesGuardrails() bool {
-	return d.Endpoint == v1alpha1.EndpointRuntime && d.Protocol != v1alpha1.ProtocolMessages
-}

@@ -57,6 +57,9 @@ func (g *gateway) checkTargets(route *Route, targets []v1alpha1.Target) *problem
 			return problemf(ReasonBackendNotFound, fmt.Sprintf("spec.targets[%d].backend", i),
 				"ModelGateway %s has no backend %q; add it to the gateway's spec.backends, or correct the name", g.snapshot.Gateway, target.Backend)
 		}
+		if p := checkGuardrail(route, i, &target, g.snapshot.Backends[target.Backend].Region); p != nil {
+			return p
+		}
 		for _, name := range namesSentTo(route, &target) {
 			d, err := identify(g.catalogs.of(route.Tenant), route, &target, name)
 			if err == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
 const conversePrefix = "The model returned the following errors: "
@@ -15,7 +16,6 @@ const conversePrefix = "The model returned the following errors: "
 // form "path: reason" must be the whole message, since a caller can name a field anything.
 var (
 	levelList = regexp.MustCompile(`^This model does not support effort level '[a-z]+'\. Supported levels: ([a-z]+(?:, [a-z]+)*)\.$`)
-	levels    = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
 
 	texts = []struct {
 		pattern *regexp.Regexp
@@ -61,7 +61,7 @@ func Facts(message string) (v1alpha1.ModelFacts, bool) {
 	}
 	if match := levelList.FindStringSubmatch(message); match != nil {
 		named := strings.Split(match[1], ", ")
-		known := slices.DeleteFunc(slices.Clone(levels), func(level string) bool { return !slices.Contains(named, level) })
+		known := slices.DeleteFunc(slices.Clone(catalog.EffortScale), func(level string) bool { return !slices.Contains(named, level) })
 		if len(known) > 0 {
 			return v1alpha1.ModelFacts{EffortLevels: known}, true
 		}

@@ -71,8 +71,9 @@ spec:
               they reach Bedrock.
             properties:
               allowAnonymous:
-                description: AllowAnonymous lets callers without a known ClientKey
-                  use every route. By default they get 401.
+                description: |-
+                  AllowAnonymous lets callers without a known ClientKey use the routes of the gateway's own namespace.
+                  By default they get 401.
                 type: boolean
               apiKeySecretRef:
                 description: |-
@@ -477,7 +478,7 @@ spec:
               streamIdleTimeout:
                 description: |-
                   StreamIdleTimeout ends a stream with an error when Bedrock has sent nothing for this long. When absent it is 10m,
-                  since hidden thinking can be silent for minutes. Calls that are not streamed have no limit.
+                  since hidden thinking can be silent for minutes.
                 maxLength: 24
                 type: string
                 x-kubernetes-validations:
@@ -749,6 +750,16 @@ spec:
                 required:
                 - endpoint
                 type: object
+              unaryTimeout:
+                description: |-
+                  UnaryTimeout is the longest that a call which is not streamed may take, over all of its attempts. When absent it
+                  is 30m.
+                maxLength: 24
+                type: string
+                x-kubernetes-validations:
+                - message: must be a time above zero with its unit, such as 30s or
+                    10m
+                  rule: self.matches('^([0-9]{1,5}(ms|s|m|h))+$') && self.matches('[1-9]')
             required:
             - region
             type: object

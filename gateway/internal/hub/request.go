@@ -25,6 +25,16 @@ type Call struct {
 	Invoke *Invoke
 }
 
+// WithBody is a copy of the call with an edited body.
+func (c *Call) WithBody(body rawjson.Value) *Call {
+	edited := *c
+	edited.Body = body
+	if c.Invoke != nil {
+		edited.Invoke = &Invoke{Raw: body.Bytes()}
+	}
+	return &edited
+}
+
 // Invoke is the body of an InvokeModel call.
 type Invoke struct {
 	Raw []byte

@@ -49,7 +49,7 @@ func Propose(to *policy.Destination, sentBetas []string, message string) *Lesson
 	var lessons []*Lesson
 	if stated, found := rejection.Facts(message); found {
 		lessons = split(modelOf(to), &stated)
-	} else if suspects := unvouched(to, sentBetas); rejection.IsInvalidBeta(message) && len(suspects) > 0 {
+	} else if suspects := unknownBetas(to, sentBetas); rejection.IsInvalidBeta(message) && len(suspects) > 0 {
 		lessons = []*Lesson{refusedBetas(modelOf(to), to.Protocol, suspects)}
 	}
 	if len(lessons) == 0 || !lessons[0].fills(to) {
@@ -61,8 +61,8 @@ func Propose(to *policy.Destination, sentBetas []string, message string) *Lesson
 	return lessons[0]
 }
 
-// unvouched are the betas of which nothing is known. Behind an ARN, those that every Claude model takes are spared.
-func unvouched(to *policy.Destination, sent []string) (suspects []string) {
+// unknownBetas are those of which nothing is known. For an ARN, the betas that every Claude model takes count as known.
+func unknownBetas(to *policy.Destination, sent []string) (suspects []string) {
 	anyClaude := catalog.Builtin().Lookup(catalog.ParseID("claude-"))
 	for _, name := range sent {
 		usual, _ := anyClaude.Beta(name)

@@ -25,30 +25,30 @@ var betaName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]{0,127}$`)
 // Store holds one pod's lessons. The zero value is empty, and reading takes no lock.
 type Store struct {
 	writing sync.Mutex
-	own     shelves
-	// tenants maps a namespace to its *shelves. A tenant writes its own baseModel and profiles, so what its routes
+	own     namespaceLessons
+	// tenants maps a namespace to its *namespaceLessons. A tenant writes its own baseModel and profiles, so what its routes
 	// learn is evidence for nobody else, and must not push out what others have learned.
 	tenants sync.Map
 }
 
-// shelves are one namespace's. Callers can make up any number of betas, so those have a shelf of their own.
-type shelves struct{ models, betas shelf }
+// namespaceLessons keeps betas apart, since callers can make up any number and would push the other lessons out.
+type namespaceLessons struct{ models, betas lessonList }
 
-func (s *Store) shelvesOf(tenant string) *shelves {
+func (s *Store) lessonsOf(tenant string) *namespaceLessons {
 	if tenant == "" {
 		return &s.own
 	}
 	held, found := s.tenants.Load(tenant)
 	if !found {
-		held, _ = s.tenants.LoadOrStore(tenant, &shelves{})
+		held, _ = s.tenants.LoadOrStore(tenant, &namespaceLessons{})
 	}
-	return held.(*shelves)
+	return held.(*namespaceLessons)
 }
 
-// shelf holds lessons, oldest first, in a slice that is replaced and never changed.
-type shelf struct{ atomic.Pointer[[]*Lesson] }
+// lessonList holds lessons, oldest first, in a slice that is replaced and never changed.
+type lessonList struct{ atomic.Pointer[[]*Lesson] }
 
-func (s *shelf) live() []*Lesson {
+func (s *lessonList) live() []*Lesson {
 	held := s.Load()
 	if held == nil {
 		return nil
@@ -65,14 +65,14 @@ func (s *Store) Remember(l *Lesson, askedAs string) bool {
 	if l.doubtful || len(askedAs) > maxName || len(l.betas) > maxBetasInSet || !all(l.betas, betaName.MatchString) {
 		return false
 	}
-	own := s.shelvesOf(l.tenant)
-	shelf, limit := &own.models, maxModelLessons
+	own := s.lessonsOf(l.tenant)
+	list, limit := &own.models, maxModelLessons
 	if l.Kind == betas {
-		shelf, limit = &own.betas, maxBetaLessons
+		list, limit = &own.betas, maxBetaLessons
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	held := shelf.live()
+	held := list.live()
 	if slices.ContainsFunc(held, func(old *Lesson) bool {
 		return old.Model == l.Model && old.Kind == l.Kind && old.protocol == l.protocol && slices.Equal(old.betas, l.betas)
 	}) {
@@ -80,13 +80,13 @@ func (s *Store) Remember(l *Lesson, askedAs string) bool {
 	}
 	l.Model, l.askedAs, l.expires = strings.Clone(l.Model), strings.Clone(askedAs), time.Now().Add(lifetime)
 	next := append(slices.Clone(held[max(len(held)+1-limit, 0):]), l)
-	shelf.Store(&next)
+	list.Store(&next)
 	return true
 }
 
 // Teach gives a destination what was learned of its model, and returns the kinds of fact that it lacked.
 func (s *Store) Teach(to *policy.Destination) (taught []Kind) {
-	lessons := s.shelvesOf(to.Route.Tenant).models.live()
+	lessons := s.lessonsOf(to.Route.Tenant).models.live()
 	if len(lessons) == 0 {
 		return nil
 	}
@@ -103,7 +103,7 @@ func (s *Store) Teach(to *policy.Destination) (taught []Kind) {
 // a larger. A good beta that once went beside a bad one is thus safe in any request without the bad one.
 func (s *Store) RefusedBetas(to *policy.Destination, sent []string) (matching []*Lesson) {
 	carried := func(name string) bool { return slices.Contains(sent, name) }
-	for _, l := range s.shelvesOf(to.Route.Tenant).betas.live() {
+	for _, l := range s.lessonsOf(to.Route.Tenant).betas.live() {
 		if all(l.betas, carried) && (l.protocol == "" || l.protocol == to.Protocol) && l.Model == modelOf(to) && l.fills(to) {
 			matching = append(matching, l)
 		}

@@ -24,7 +24,7 @@ func (p *Plan) chooseCounter(options hub.Options) error {
 	onMantle := to.Endpoint == v1alpha1.EndpointMantle
 	switch {
 	case to.ID.IsClaude() && (onMantle || to.Model.TokenCounter == "Mantle"):
-		if to.Route.Spec.Guardrail != nil || options.GuardrailID != "" {
+		if to.Guardrail() != nil || options.GuardrailID != "" {
 			return NoCounter(to)
 		}
 		p.Diverted, to.Protocol, to.Endpoint = !onMantle, v1alpha1.ProtocolMessages, v1alpha1.EndpointMantle

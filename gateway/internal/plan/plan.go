@@ -42,8 +42,9 @@ func build(call *hub.Call, to *policy.Destination, changes hub.Changes) (*Plan, 
 	request.Options.ReadHeader(call.Header)
 	p := &Plan{To: to, Header: baseHeader()}
 
-	var err error
+	err := rules.KeepGuardrailWhole(request)
 	switch {
+	case err != nil:
 	case call.Invoke != nil && isOpaque(call, to):
 		err = p.passOpaque(request)
 	case call.Invoke != nil && call.Invoke.Malformed != nil:

@@ -5,10 +5,8 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
-
-// effortScale is every level that some model has, lowest first.
-var effortScale = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
 
 // fitEffort replaces a level that the model lacks. One that no model has goes on for Bedrock to judge.
 func fitEffort(r *hub.Request) {
@@ -17,7 +15,7 @@ func fitEffort(r *hub.Request) {
 	case levels == nil || effort == "" || slices.Contains(levels, effort):
 	case nearestEffort(effort, levels) == "":
 		removeEffort(r)
-	case slices.Contains(effortScale, effort):
+	case slices.Contains(catalog.EffortScale, effort):
 		nearest := nearestEffort(effort, levels)
 		setEffort(r, nearest)
 		r.Changes.Lose(hub.RuleEffort, nearest, r.To.Model.Source)
@@ -26,8 +24,8 @@ func fitEffort(r *hub.Request) {
 
 // nearestEffort is the highest level up to the wanted one, or else the lowest. It never turns reasoning off.
 func nearestEffort(wanted string, levels []string) (nearest string) {
-	for i, level := range effortScale {
-		if level != "none" && slices.Contains(levels, level) && (nearest == "" || i <= slices.Index(effortScale, wanted)) {
+	for _, level := range catalog.EffortScale {
+		if level != "none" && slices.Contains(levels, level) && (nearest == "" || !catalog.EffortAbove(level, wanted)) {
 			nearest = level
 		}
 	}

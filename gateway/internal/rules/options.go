@@ -14,17 +14,7 @@ func ApplyOptions(r *hub.Request) error {
 	if err := stampClient(r); err != nil {
 		return err
 	}
-	options, required := &r.Options, r.To.Route.Spec.Guardrail
-	switch {
-	case required == nil || r.Call.Count:
-	case options.GuardrailID == "":
-		options.GuardrailID, options.GuardrailVersion = required.Identifier, required.Version
-		r.Changes.Add(hub.RuleAdded, "guardrail", routeCause(r))
-	case options.GuardrailID != required.Identifier || options.GuardrailVersion != required.Version:
-		// Bedrock applies one guardrail a request, and neither may be dropped.
-		return apierror.Invalid("guardrail: %s requires its own guardrail, and the request names another; leave yours out", routeCause(r))
-	}
-	return nil
+	return requireGuardrail(r)
 }
 
 // clientStamp is the key of the request metadata that names the caller.

@@ -8,6 +8,7 @@ import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
 const minBudget = 1024
@@ -102,7 +103,7 @@ func turnOff(r *hub.Request, thinking j.Value) {
 		r.Set("thinking", j.Typed(form))
 		r.Changes.Lose(hub.RuleThinking, form, cause)
 	}
-	if effort := r.Body.Get("output_config", "effort").Text(); way != "Accepted" && (effort == "xhigh" || effort == "max") {
+	if effort := r.Body.Get("output_config", "effort").Text(); way != "Accepted" && catalog.EffortAbove(effort, "high") {
 		setEffort(r, "high")
 		r.Changes.Lose(hub.RuleEffort, "high", cause)
 	}

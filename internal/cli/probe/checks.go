@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 var (
-	effortLevels = []string{"low", "medium", "high", "xhigh", "max"}
+	effortLevels = catalog.EffortScale[slices.Index(catalog.EffortScale, "low"):]
 	outputLimit  = regexp.MustCompile(`^The maximum tokens you requested exceeds the model limit of ([1-9]\d{0,8})\b`)
 )
 
@@ -132,7 +133,7 @@ func takesNoEffort(a answer) bool {
 func checkDisabled(s *session) (string, answer) {
 	const off = `,"thinking":{"type":"disabled"}`
 	a := s.send(invoke, plain+off)
-	switch high := slices.IndexFunc(s.efforts, func(level string) bool { return level == "xhigh" || level == "max" }); {
+	switch high := slices.IndexFunc(s.efforts, func(level string) bool { return catalog.EffortAbove(level, "high") }); {
 	case !a.ok():
 	case high >= 0:
 		a = s.send(invoke, s.withEffort(s.efforts[high])+off)

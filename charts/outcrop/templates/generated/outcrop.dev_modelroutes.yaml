@@ -170,8 +170,9 @@ spec:
                 - name
                 type: object
               guardrail:
-                description: Guardrail is applied to every request. A caller that
-                  names another one gets a 400.
+                description: |-
+                  Guardrail is applied to every request, unless its target has one of its own. A caller that names another one
+                  gets a 400.
                 properties:
                   identifier:
                     description: Identifier is the guardrail's id or ARN.
@@ -261,6 +262,24 @@ spec:
                       - Runtime
                       - Mantle
                       type: string
+                    guardrail:
+                      description: |-
+                        Guardrail replaces the route's for this target. A guardrail exists in one region and account, so a target
+                        elsewhere needs its own.
+                      properties:
+                        identifier:
+                          description: Identifier is the guardrail's id or ARN.
+                          maxLength: 2048
+                          pattern: ^[a-z0-9][a-z0-9:/-]*$
+                          type: string
+                        version:
+                          description: Version is DRAFT, or a number in quotes.
+                          pattern: ^(DRAFT|[1-9][0-9]{0,7})$
+                          type: string
+                      required:
+                      - identifier
+                      - version
+                      type: object
                     inferenceProfile:
                       description: |-
                         InferenceProfile is the cross-region prefix to put before the model id, such as us, eu or global.
