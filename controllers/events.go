@@ -32,7 +32,8 @@ func (w *statusWriter) announce(object client.Object, before *v1alpha1.Status, j
 	}
 	switch reason := j.ready.reason; {
 	case reason == was.Reason:
-	case !j.verdict.Accepted(), j.ready.stalled, reason == reasonLoadFailed, reason == reasonPodUnreachable, reason == reasonApplyFailed:
+	case !j.verdict.Accepted(), j.ready.stalled,
+		reason == reasonLoadFailed, reason == reasonPodUnreachable, reason == reasonApplyFailed, reason == reasonSecretUnreadable:
 		emit(corev1.EventTypeWarning, reason, j.ready.message)
 	case j.verdict.Object.Kind == gatewayKind:
 		emit(corev1.EventTypeNormal, reason, j.ready.message)

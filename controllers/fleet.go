@@ -24,7 +24,7 @@ const (
 type fleet struct {
 	// serving can take traffic, and starting cannot.
 	serving  []servingPod
-	starting []*corev1.Pod
+	starting []startingPod
 	// stamps holds the published snapshot's and those that pods still serve, by snapshot ID.
 	stamps map[string]sets.Set[string]
 	// laggingSince is zero while every pod serves what was published.
@@ -72,7 +72,7 @@ func (f fleet) poll(ctx context.Context, client *http.Client, pods []corev1.Pod,
 		case takesTraffic(pod):
 			next.serving = append(next.serving, f.lastSeen(pod))
 		default:
-			next.starting = append(next.starting, pod)
+			next.starting = append(next.starting, startingPod{Pod: pod})
 		}
 	}
 
@@ -82,6 +82,11 @@ func (f fleet) poll(ctx context.Context, client *http.Client, pods []corev1.Pod,
 		}
 		return f.stamps[id]
 	}
+	var startupPoll sync.WaitGroup
+	// New pods come from one template, so one of them speaks for all.
+	if i := slices.IndexFunc(next.starting, startingPod.running); i >= 0 {
+		startupPoll.Go(func() { next.starting[i].poll(ctx, client) })
+	}
 	for batch := range slices.Chunk(next.serving, pollsAtOnce) {
 		var polls sync.WaitGroup
 		for i := range batch {
@@ -89,6 +94,7 @@ func (f fleet) poll(ctx context.Context, client *http.Client, pods []corev1.Pod,
 		}
 		polls.Wait()
 	}
+	startupPoll.Wait()
 
 	for _, pod := range next.serving {
 		if pod.stamps != nil {

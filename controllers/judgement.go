@@ -130,6 +130,8 @@ func gatewayObstacle(verdict policy.Verdict, published *publication, pods fleet,
 	switch {
 	case (outdated || len(pods.serving) == 0) && pastDeadline(deployment, published.template):
 		return stalled(reasonRolloutFailed, "The new pods did not become ready in time"+startupHint(pods, deployment))
+	case len(pods.serving) == 0 && pods.waitingForSecret() != nil:
+		return waiting(reasonSecretUnreadable, "No pod can take traffic"+startupHint(pods, deployment))
 	case len(pods.serving) == 0:
 		return waiting(reasonNoReadyPods, "No pod can take traffic"+startupHint(pods, deployment))
 	}
@@ -173,30 +175,4 @@ func pastDeadline(deployment *appsv1.Deployment, template string) bool {
 	return current && slices.ContainsFunc(deployment.Status.Conditions, func(c appsv1.DeploymentCondition) bool {
 		return c.Type == appsv1.DeploymentProgressing && c.Status == corev1.ConditionFalse
 	})
-}
-
-// startupHint ends a message with what Kubernetes knows about why a new pod is not ready.
-func startupHint(pods fleet, deployment *appsv1.Deployment) string {
-	for _, c := range deployment.Status.Conditions {
-		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
-			return "; a pod cannot be created: " + c.Message
-		}
-	}
-	if len(pods.starting) == 0 {
-		return ""
-	}
-	pod := pods.starting[0]
-	for _, c := range pod.Status.Conditions {
-		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
-			return fmt.Sprintf("; pod %s cannot be scheduled: %s", pod.Name, c.Message)
-		}
-	}
-	state := "not ready"
-	for _, container := range pod.Status.ContainerStatuses {
-		if container.State.Waiting != nil {
-			state = "in " + container.State.Waiting.Reason
-		}
-	}
-	return fmt.Sprintf(`; pod %[1]s is %[2]s, and "kubectl describe pod -n %[3]s %[1]s" shows why, such as a missing Secret or image`,
-		pod.Name, state, pod.Namespace)
 }

@@ -36,7 +36,7 @@ func listPods(f fleet, published *publication) podList {
 		}
 	}
 	for _, pod := range f.starting {
-		troubled = append(troubled, v1alpha1.PodStatus{Name: pod.Name, Error: "cannot take traffic"})
+		troubled = append(troubled, v1alpha1.PodStatus{Name: pod.Name, Error: clip(cmp.Or(pod.secretError, "cannot take traffic"), maxPodError)})
 	}
 	pods := slices.Concat(troubled, current)
 	return podList{pods: pods[:min(len(pods), maxListedPods)]}

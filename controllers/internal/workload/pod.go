@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"path"
+	"reflect"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -34,26 +35,27 @@ const (
 )
 
 // podSpec depends on no route, policy or key, so editing those never restarts a pod.
-func (w *Workload) podSpec(image Image) *coreac.PodSpecApplyConfiguration {
-	spec, container := w.gateway.Spec, w.container(image)
-	pod := coreac.PodSpec().
-		WithServiceAccountName(w.child.Name).
+func (w *Workload) podSpec(image Image) (*coreac.PodSpecApplyConfiguration, error) {
+	spec := w.gateway.Spec
+	container, err := w.container(image)
+	if err != nil {
+		return nil, err
+	}
+	pod, err := applyConfigurationOf[coreac.PodSpecApplyConfiguration](&corev1.PodSpec{
+		NodeSelector: spec.NodeSelector, Tolerations: spec.Tolerations, PriorityClassName: spec.PriorityClassName,
+		TopologySpreadConstraints: w.spread(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	pod.WithServiceAccountName(w.child.Name).
 		WithEnableServiceLinks(false).
 		WithTerminationGracePeriodSeconds(int64((w.drainTimeout() + graceMargin) / time.Second)).
-		WithNodeSelector(spec.NodeSelector).
-		WithTopologySpreadConstraints(w.spread()...).
 		WithSecurityContext(coreac.PodSecurityContext().
 			WithRunAsNonRoot(true).WithRunAsUser(nonRootID).WithRunAsGroup(nonRootID).WithFSGroup(nonRootID).
 			WithSeccompProfile(coreac.SeccompProfile().WithType(corev1.SeccompProfileTypeRuntimeDefault)))
-	pod.PriorityClassName = unlessEmpty(spec.PriorityClassName)
 	for _, secret := range spec.ImagePullSecrets {
 		pod.WithImagePullSecrets(coreac.LocalObjectReference().WithName(secret.Name))
-	}
-	for _, t := range spec.Tolerations {
-		pod.WithTolerations(&coreac.TolerationApplyConfiguration{
-			Key: unlessEmpty(t.Key), Operator: unlessEmpty(t.Operator), Value: unlessEmpty(t.Value),
-			Effect: unlessEmpty(t.Effect), TolerationSeconds: t.TolerationSeconds,
-		})
 	}
 
 	mount := func(volume *coreac.VolumeApplyConfiguration, dir string) {
@@ -64,20 +66,21 @@ func (w *Workload) podSpec(image Image) *coreac.PodSpecApplyConfiguration {
 	for i, secret := range secretsOf(spec) {
 		// A Secret's name may be too long, or have too many dots, for a volume's.
 		volume := coreac.Volume().WithName(fmt.Sprintf("secret-%d", i))
-		mount(volume.WithSecret(coreac.SecretVolumeSource().WithSecretName(secret)), path.Join(secretsDir, secret))
+		// The kubelet starts no pod that lacks a required Secret, and that would take the other backends down too.
+		mount(volume.WithSecret(coreac.SecretVolumeSource().WithSecretName(secret).WithOptional(true)), path.Join(secretsDir, secret))
 	}
 	if spec.TLS != nil {
 		mount(coreac.Volume().WithName("tls").WithSecret(coreac.SecretVolumeSource().WithSecretName(spec.TLS.SecretRef.Name)), tlsDir)
 		container.WithArgs("--tls-cert-file", path.Join(tlsDir, corev1.TLSCertKey), "--tls-key-file", path.Join(tlsDir, corev1.TLSPrivateKeyKey))
 	}
-	return pod.WithContainers(container)
+	return pod.WithContainers(container), nil
 }
 
 func (w *Workload) drainTimeout() time.Duration {
 	return cmp.Or(policy.DurationOf(w.gateway.Spec.DrainTimeout), defaultDrainTimeout)
 }
 
-func (w *Workload) container(image Image) *coreac.ContainerApplyConfiguration {
+func (w *Workload) container(image Image) (*coreac.ContainerApplyConfiguration, error) {
 	container := coreac.Container().
 		WithName("gateway").
 		WithImage(image.Name).
@@ -93,18 +96,28 @@ func (w *Workload) container(image Image) *coreac.ContainerApplyConfiguration {
 		WithReadinessProbe(probe("/readyz").WithPeriodSeconds(2).WithFailureThreshold(3)).
 		// A restart cuts every open stream, so a pod that is only busy gets a minute.
 		WithLivenessProbe(probe("/healthz").WithPeriodSeconds(10).WithFailureThreshold(6)).
-		WithResources(resources(w.gateway.Spec.Resources)).
 		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError).
 		WithSecurityContext(coreac.SecurityContext().
 			WithAllowPrivilegeEscalation(false).
 			WithReadOnlyRootFilesystem(true).
 			WithCapabilities(coreac.Capabilities().WithDrop("ALL")))
-	container.ImagePullPolicy = unlessEmpty(image.PullPolicy)
-	// Under a sandboxed runtime the container's cgroup does not show its limit.
-	if r := container.Resources; r != nil && r.Limits != nil && !r.Limits.Memory().IsZero() {
-		container.WithArgs("--memory-limit", r.Limits.Memory().String())
+	if image.PullPolicy != "" {
+		container.WithImagePullPolicy(image.PullPolicy)
 	}
-	return container
+	given := cmp.Or(w.gateway.Spec.Resources, defaultResources())
+	resources, err := applyConfigurationOf[coreac.ResourceRequirementsApplyConfiguration](given)
+	if err != nil {
+		return nil, err
+	}
+	// An empty object does not come back from the API server as it was sent, so it would look like drift.
+	if !reflect.ValueOf(*resources).IsZero() {
+		container.WithResources(resources)
+	}
+	// Under a sandboxed runtime the container's cgroup does not show its limit.
+	if limit := given.Limits.Memory(); !limit.IsZero() {
+		container.WithArgs("--memory-limit", limit.String())
+	}
+	return container, nil
 }
 
 func (w *Workload) tracingEnv() []*coreac.EnvVarApplyConfiguration {
@@ -130,24 +143,11 @@ func probe(route string) *coreac.ProbeApplyConfiguration {
 		WithHTTPGet(coreac.HTTPGetAction().WithPath(route).WithPort(intstr.FromString(AdminPortName)))
 }
 
-func resources(given *corev1.ResourceRequirements) *coreac.ResourceRequirementsApplyConfiguration {
-	if given == nil {
-		given = &corev1.ResourceRequirements{
-			Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi")},
-			Limits:   corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")},
-		}
+func defaultResources() *corev1.ResourceRequirements {
+	return &corev1.ResourceRequirements{
+		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi")},
+		Limits:   corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")},
 	}
-	if len(given.Requests)+len(given.Limits) == 0 {
-		return nil
-	}
-	wanted := coreac.ResourceRequirements()
-	if len(given.Requests) > 0 {
-		wanted.WithRequests(given.Requests)
-	}
-	if len(given.Limits) > 0 {
-		wanted.WithLimits(given.Limits)
-	}
-	return wanted
 }
 
 // secretsOf is sorted, so that reordering backends restarts nothing.
@@ -167,17 +167,10 @@ func templateHash(pod *coreac.PodSpecApplyConfiguration, spec v1alpha1.ModelGate
 	text, err := json.Marshal(struct {
 		Pod                           *coreac.PodSpecApplyConfiguration
 		Identity, Labels, Annotations map[string]string `json:",omitempty"`
-	}{pod, spec.ServiceAccountAnnotations, spec.PodLabels, spec.PodAnnotations})
+	}{pod, spec.ServiceAccountAnnotations, spec.PodLabels, spec.PodAnnotations}, json.Deterministic(true))
 	if err != nil {
 		return "", fmt.Errorf("hash the pod template: %w", err)
 	}
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:6]), nil
-}
-
-func unlessEmpty[S ~string](text S) *S {
-	if text == "" {
-		return nil
-	}
-	return &text
 }

@@ -93,8 +93,11 @@ type Workload struct {
 // For prepares the children of a gateway, around its encoded snapshot.
 func For(gateway *v1alpha1.ModelGateway, image Image, snapshot []byte) (*Workload, error) {
 	w := &Workload{gateway: gateway, child: ChildOf(client.ObjectKeyFromObject(gateway)), snapshot: snapshot}
-	w.pod = w.podSpec(image)
 	var err error
+	w.pod, err = w.podSpec(image)
+	if err != nil {
+		return nil, err
+	}
 	w.TemplateHash, err = templateHash(w.pod, gateway.Spec)
 	return w, err
 }

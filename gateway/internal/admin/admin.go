@@ -54,10 +54,13 @@ func (s *Server) whyUnready(ctx context.Context) error {
 	case s.wasReady.Load():
 		return nil
 	}
-	// A new pod with a bad Secret must not replace one that works. Later, one bad backend must not take out the rest.
-	err := current.Backends.CheckSecrets(ctx)
-	s.wasReady.Store(err == nil)
-	return err
+	// A new pod that can serve nothing must not replace one that works. Once ready it stays so, since its callers learn
+	// more from an error than from a refused connection.
+	if !current.CanServe(ctx) {
+		return errors.New("no backend in use has credentials; /policy names the Secrets")
+	}
+	s.wasReady.Store(true)
+	return nil
 }
 
 func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {

@@ -18,6 +18,28 @@ type Policy struct {
 	Backends upstream.Backends
 }
 
+// CanServe is false if every backend that the routes use lacks its Secret. With no routes, every backend counts.
+func (p *Policy) CanServe(ctx context.Context) bool {
+	used := upstream.Backends{}
+	for _, route := range p.Routes {
+		for _, target := range route.Spec.Targets {
+			if backend := p.Backends[target.Backend]; backend != nil && route.Problem == "" {
+				used[target.Backend] = backend
+			}
+		}
+	}
+	if len(used) == 0 {
+		used = p.Backends
+	}
+	for name, backend := range used {
+		alone := upstream.Backends{name: backend}
+		if alone.CheckSecrets(ctx) == nil {
+			return true
+		}
+	}
+	return len(used) == 0
+}
+
 // Store has the current policy.
 type Store struct {
 	Log       *slog.Logger
