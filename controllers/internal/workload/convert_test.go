@@ -3,10 +3,10 @@ package workload
 import (
 	"testing"
 
-	"github.com/go-json-experiment/json"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/randfill"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
@@ -28,10 +28,10 @@ func TestEveryFieldOfACoreTypeReachesThePod(t *testing.T) {
 
 		w, err := For(&gateway, Image{Name: "outcrop"}, nil)
 		g.Expect(err).NotTo(HaveOccurred())
-		text, err := json.Marshal(w.Deployment().Spec.Template.Spec)
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(w.Deployment().Spec.Template.Spec)
 		g.Expect(err).NotTo(HaveOccurred())
 		var pod corev1.PodSpec
-		g.Expect(json.Unmarshal(text, &pod)).To(Succeed())
+		g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &pod)).To(Succeed())
 		g.Expect(pod.Containers[0].Resources).To(BeComparableTo(*spec.Resources))
 		g.Expect(pod.Tolerations).To(Equal(spec.Tolerations))
 		g.Expect(pod.TopologySpreadConstraints).To(Equal(spec.TopologySpreadConstraints))
