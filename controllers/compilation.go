@@ -18,7 +18,7 @@ import (
 type compilation struct {
 	verdicts  []policy.Verdict
 	revisions map[policy.Ref]revision
-	// The rest is set only if the gateway is accepted.
+	// The rest is set only if the gateway exists.
 	gateway  *v1alpha1.ModelGateway
 	packed   []byte
 	snapshot string

@@ -30,20 +30,15 @@ var _ = Describe("A gateway whose policy cannot be published", func() {
 		Eventually(published).Should(HaveField("Keys", BeEmpty()))
 		Eventually(statusOf(gateway)).Should(beReady())
 	},
-		Entry("for a gateway that is not accepted",
-			func() {
-				edit(object("ModelGateway", "main", ""), "spec: {endpoints: {runtime: 'https://elsewhere.test'}}")
-			},
-			func() { edit(object("ModelGateway", "main", ""), "spec: {endpoints: null}") }),
 		Entry("for a ConfigMap that is no longer the gateway's",
 			func() { edit(child[corev1.ConfigMap](), "metadata: {ownerReferences: null}") },
 			func() { Expect(k8s.Delete(ctx, child[corev1.ConfigMap]())).To(Succeed()) }),
 	)
 
 	It("raises no such alarm while it has no pods", func() {
-		gateway := createGateway("endpoints: {runtime: 'https://elsewhere.test'}")
-		Eventually(statusOf(gateway)).Should(beRefused("EndpointNotAllowed", "elsewhere.test"))
-		Eventually(events).Should(ContainElement(HavePrefix("Warning main EndpointNotAllowed")))
+		create(&corev1.ConfigMap{ObjectMeta: childMeta()})
+		Eventually(statusOf(createGateway(""))).Should(beStalled("NotOwned", "ConfigMap"))
+		Eventually(events).Should(ContainElement(HavePrefix("Warning main NotOwned")))
 		Consistently(events).ShouldNot(ContainElement(ContainSubstring(keysStillWork)))
 	})
 })

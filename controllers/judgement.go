@@ -115,10 +115,11 @@ func whyUnserved(gateway types.NamespacedName, published *publication, pods flee
 // gatewayObstacle is the first thing that keeps a gateway from being ready, or nil.
 func gatewayObstacle(verdict policy.Verdict, published *publication, pods fleet, deployment *appsv1.Deployment) *readiness {
 	switch {
+	case published.trouble != nil:
+		// It comes first, since the Accepted condition shows the verdict anyway.
+		return published.trouble
 	case !verdict.Accepted():
 		return stalled(verdict.Reason, explanation(verdict))
-	case published.trouble != nil:
-		return published.trouble
 	case published.scaledDown:
 		return stalled(reasonScaledToZero, "spec.replicas is 0; raise it to serve traffic")
 	}

@@ -58,24 +58,25 @@ var _ = Describe("Publishing", func() {
 		Eventually(published).Should(HaveField("Routes", ConsistOf(HaveField("Thinking", namespace+"/t"))))
 	})
 
-	It("keeps the last snapshot while the gateway is not accepted", func() {
-		gateway, route := createGateway("endpoints: {runtime: '"+allowedOrigin+"'}"), createRoute("a", "a")
+	It("drops a backend whose endpoint is not allowed, and publishes the rest", func() {
+		gateway := createGateway("endpoints: {runtime: '" + allowedOrigin + "'}, backends: [{name: west, region: us-west-2}]")
+		route, key := createRoute("a", "a"), createKey("leaked")
 		startPod("one")
 		Eventually(statusOf(route)).Should(beReady())
-		last, err := published()
-		Expect(err).NotTo(HaveOccurred())
-		Eventually(statusOf(gateway)).Should(HaveField("Snapshot", last.ID))
+		Eventually(statusOf(key)).Should(beReady())
 
 		edit(gateway, "spec: {endpoints: {runtime: 'https://elsewhere.test'}}")
-		Eventually(statusOf(gateway)).Should(And(beRefused("EndpointNotAllowed", "keep the last published policy"), HaveField("Snapshot", last.ID)))
-		expectFrozen(gateway)
-		late := createRoute("b", "b")
-		Eventually(statusOf(late)).Should(beWaiting("NotPublished", ""))
-		Expect(statusOf(route)()).To(beReady())
-		Expect(published()).To(HaveField("ID", last.ID))
+		Eventually(statusOf(gateway)).Should(beRefused("EndpointNotAllowed", "elsewhere.test"))
+		Eventually(statusOf(route)).Should(beRefused("BackendRefused", "the default backend"))
+		Expect(k8s.Delete(ctx, key)).To(Succeed())
+		Eventually(published).Should(And(HaveField("Keys", BeEmpty()), HaveField("Backends", And(HaveLen(1), HaveKey("west")))))
+		late := create(object("ModelRoute", "b", "gatewayRef: {name: main}, models: [b], targets: [{backend: west}]"))
+		Eventually(statusOf(late)).Should(beReady())
+		Expect(events()).NotTo(ContainElement(ContainSubstring("PolicyFrozen")))
 
 		edit(gateway, "spec: {endpoints: null}")
-		Eventually(statusOf(late)).Should(beReady())
+		Eventually(statusOf(route)).Should(beReady())
+		Eventually(statusOf(gateway)).Should(beReady())
 	})
 
 	DescribeTable("writes nothing at rest, and for an edit only the snapshot and two statuses",

@@ -134,12 +134,12 @@ var _ = Describe("A tenant of a shared gateway", func() {
 		}).To(HaveEach(MatchError(apierrors.IsForbidden, "IsForbidden")))
 	})
 
-	DescribeTable("gets no pods for a gateway of its own with an endpoint off the allow-list", func(spec string) {
+	DescribeTable("cannot give the pods of its own gateway an endpoint off the allow-list", func(spec string) {
 		green := newTenant("green", "modelgateways")
 		Eventually(statusOf(green.create(object("ModelGateway", "main", "region: us-east-1, "+spec)))).Should(beRefused("EndpointNotAllowed", "elsewhere.test"))
-		for _, o := range []client.Object{&appsv1.Deployment{}, &corev1.ConfigMap{}} {
-			Expect(k8s.Get(ctx, client.ObjectKey{Namespace: green.name, Name: "main-gateway"}, o)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
-		}
+		var carrier corev1.ConfigMap
+		Expect(k8s.Get(ctx, client.ObjectKey{Namespace: green.name, Name: "main-gateway"}, &carrier)).To(Succeed())
+		Expect(policy.Decode(carrier.BinaryData[policy.SnapshotKey])).To(HaveField("Backends", Not(ContainElement(HaveField("Endpoints", Not(BeNil()))))))
 	},
 		Entry(nil, "endpoints: {runtime: 'https://elsewhere.test'}"),
 		Entry(nil, "backends: [{name: b, region: us-east-1, endpoints: {mantle: 'https://elsewhere.test'}}]"),

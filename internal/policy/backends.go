@@ -18,17 +18,39 @@ var bedrockHost = regexp.MustCompile(`^(` +
 
 const regionPattern = `[a-z]{2,4}(-[a-z]+)+-[0-9]{1,2}`
 
-// compileBackends returns every backend even beside a problem, so that routes are still judged on their own merits.
-func compileBackends(spec v1alpha1.ModelGatewaySpec, allowed []string) (map[string]v1alpha1.Connection, *problem) {
-	backends := map[string]v1alpha1.Connection{"": spec.Connection}
-	first := checkEndpoints(spec.Endpoints, "spec.endpoints", allowed)
-	for i, backend := range spec.Backends {
-		backends[backend.Name] = backend.Connection
-		if first == nil {
-			first = checkEndpoints(backend.Endpoints, fmt.Sprintf("spec.backends[%d].endpoints", i), allowed)
+// addBackends leaves out of the snapshot each backend that has a problem, and returns the first such problem. The
+// rest of the policy is published all the same, or one bad endpoint would keep deleted keys working.
+func (g *gateway) addBackends(spec v1alpha1.ModelGatewaySpec, options Options) (first *problem) {
+	add := func(name, field string, connection v1alpha1.Connection) {
+		if p := checkEndpoints(connection.Endpoints, field+".endpoints", options.AllowedEndpoints); p != nil {
+			g.refusedBackends[name] = true
+			first = cmp.Or(first, p)
+			return
 		}
+		g.snapshot.Backends[name] = connection
 	}
-	return backends, first
+	add("", "spec", spec.Connection)
+	for i, backend := range spec.Backends {
+		add(backend.Name, fmt.Sprintf("spec.backends[%d]", i), backend.Connection)
+	}
+	return first
+}
+
+// checkRefused takes the backend at an index of a route's targets. Callers and tenants read its message, so the
+// endpoint is left to the gateway's status.
+func (g *gateway) checkRefused(index int, backend string) *problem {
+	if !g.refusedBackends[backend] {
+		return nil
+	}
+	return problemf(ReasonBackendRefused, fmt.Sprintf("spec.targets[%d].backend", index),
+		"%s of ModelGateway %s is refused, and the gateway's status says why; have it corrected, or use another backend", backendName(backend), g.snapshot.Gateway)
+}
+
+func backendName(backend string) string {
+	if backend == "" {
+		return "the default backend"
+	}
+	return fmt.Sprintf("backend %q", backend)
 }
 
 func checkEndpoints(endpoints *v1alpha1.Endpoints, field string, allowed []string) *problem {

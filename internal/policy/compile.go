@@ -30,7 +30,7 @@ type Options struct {
 
 // Result is what Compile made of some objects.
 type Result struct {
-	// Snapshots has an entry for each accepted ModelGateway.
+	// Snapshots has an entry for each ModelGateway. That of one which is not accepted lacks the refused backends.
 	Snapshots map[types.NamespacedName]*Snapshot
 	// Verdicts has an entry for each object.
 	Verdicts []Verdict
@@ -59,9 +59,7 @@ func Compile(objects Objects, options Options) Result {
 
 	result := Result{Snapshots: map[types.NamespacedName]*Snapshot{}, Verdicts: c.verdicts}
 	for name, g := range c.gateways {
-		if g.accepted {
-			result.Snapshots[name] = g.snapshot
-		}
+		result.Snapshots[name] = g.snapshot
 	}
 	return result
 }
@@ -74,9 +72,10 @@ type compiler struct {
 // gateway is one snapshot in the making.
 type gateway struct {
 	snapshot *Snapshot
-	accepted bool
 	sharing  sharing
 	catalogs catalogs
+	// refusedBackends are in the spec, but not in the snapshot.
+	refusedBackends map[string]bool
 	// routes runs parallel to snapshot.Routes.
 	routes []*v1alpha1.ModelRoute
 	// Who holds each model name and key digest.
@@ -88,13 +87,8 @@ type gateway struct {
 }
 
 func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
-	backends, p := compileBackends(object.Spec, options.AllowedEndpoints)
-	name := types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
-	verdict := verdictOf("ModelGateway", object, name, p)
-	c.verdicts = append(c.verdicts, verdict)
-	c.gateways[name] = &gateway{
-		accepted: p == nil,
-		sharing:  compileSharing(object),
+	g := &gateway{
+		sharing: compileSharing(object),
 		snapshot: &Snapshot{
 			Version:           SchemaVersion,
 			Gateway:           keyOf(object),
@@ -102,15 +96,20 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 			ClaudeProtocol:    object.Spec.ClaudeProtocol,
 			StreamIdleTimeout: object.Spec.StreamIdleTimeout,
 			UnaryTimeout:      object.Spec.UnaryTimeout,
-			Backends:          backends,
-			Stamps:            []string{verdict.Stamp},
+			Backends:          map[string]v1alpha1.Connection{},
 		},
-		modelOwners:    map[string]holder{},
-		reserved:       map[v1alpha1.ModelPattern]bool{},
-		keyOwners:      map[string]holder{},
-		profileOwners:  map[scoped]string{},
-		thinkingOwners: map[scoped]string{},
+		refusedBackends: map[string]bool{},
+		modelOwners:     map[string]holder{},
+		reserved:        map[v1alpha1.ModelPattern]bool{},
+		keyOwners:       map[string]holder{},
+		profileOwners:   map[scoped]string{},
+		thinkingOwners:  map[scoped]string{},
 	}
+	name := types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
+	verdict := verdictOf("ModelGateway", object, name, g.addBackends(object.Spec, options))
+	g.snapshot.Stamps = []string{verdict.Stamp}
+	c.verdicts = append(c.verdicts, verdict)
+	c.gateways[name] = g
 }
 
 // addAll judges the objects of one kind. Tenants come last, so that a gateway's own namespace wins equal claims.

@@ -10,15 +10,19 @@ import (
 
 // Models lists the names that a caller may use: the exact ones, and the catalogue's models that a pattern takes.
 func (t *Table) Models(caller *Caller) []string {
+	usable := func(name string) bool {
+		route := t.Route(name)
+		return route != nil && route.Problem == "" && caller.Allows(name)
+	}
 	names := slices.Collect(maps.Keys(t.routes.exact))
 	for _, name := range t.knownTo(caller) {
 		// One spelling a model is enough for a picker: the first that is routed and allowed.
 		spellings := []string{strings.TrimPrefix(name, "anthropic."), name}
-		if i := slices.IndexFunc(spellings, func(s string) bool { return t.routes.find(s) != nil && caller.Allows(s) }); i >= 0 {
+		if i := slices.IndexFunc(spellings, usable); i >= 0 {
 			names = append(names, spellings[i])
 		}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return !caller.Allows(name) })
+	names = slices.DeleteFunc(names, func(name string) bool { return !usable(name) })
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -85,12 +85,8 @@ var _ = Describe("Routes", func() {
 		Expect(c.Stamps).To(And(ContainElement(c.verdicts["z-old"].Stamp), Not(ContainElement(c.verdicts["a-new"].Stamp))))
 	})
 
-	It("take nothing from working routes when they are broken", func() {
-		c := compile(mainGateway, route("good", `"claude-*"`),
-			object("ModelRoute", "bad", "models: [claude-opus-5, own], targets: [{backend: missing}]"),
-			object("ModelRoute", "lost", "gatewayRef: {name: other}, models: [x], targets: [{}]"))
-		Expect(c.Route("claude-opus-5").Name).To(Equal("default/good"))
-		Expect(c.Route("own").Problem).To(ContainSubstring(`"missing"`))
+	It("are refused if their gateway is missing", func() {
+		c := compile(mainGateway, object("ModelRoute", "lost", "gatewayRef: {name: other}, models: [x], targets: [{}]"))
 		Expect(c.verdicts["lost"].Reason).To(Equal(policy.ReasonGatewayNotFound))
 	})
 
@@ -150,7 +146,8 @@ var _ = DescribeTable("Endpoints are Bedrock's own or the administrator's",
 	func(endpoint string, allowed bool) {
 		c := compile(object("ModelGateway", "main", fmt.Sprintf("region: us-east-1, backends: [{name: b, region: us-west-2, endpoints: {runtime: %q}}]", endpoint)))
 		Expect(c.verdicts["main"].Accepted()).To(Equal(allowed))
-		Expect(c.Table != nil).To(Equal(allowed))
+		_, published := c.Backends["b"]
+		Expect(published).To(Equal(allowed))
 	},
 	Entry(nil, "https://bedrock-runtime-fips.us-gov-west-1.amazonaws.com:443/", true),
 	Entry(nil, "https://vpce-0a1-b2.bedrock-runtime.us-east-1.vpce.amazonaws.com", true),

@@ -19,7 +19,7 @@ func (g *gateway) addRoute(object *v1alpha1.ModelRoute, tenant string) *problem 
 	if p != nil {
 		route.Problem = p.message
 	}
-	if p == nil || route.Spec.Guardrail != nil {
+	if !route.yields() {
 		p = cmp.Or(p, g.claimModels(&route))
 	} else if tenant == "" {
 		for _, model := range route.Spec.Models {
@@ -50,7 +50,7 @@ func (g *gateway) checkTargets(route *Route, targets []v1alpha1.Target) *problem
 			return problemf(ReasonInvalid, fmt.Sprintf("spec.targets[%d].model", i),
 				"%q is neither a model id nor an ARN; an id with a slash needs its whole ARN, from arn:aws:bedrock: on", target.Model)
 		}
-		if p := g.sharing.checkBackend(route.Tenant, i, target.Backend); p != nil {
+		if p := cmp.Or(g.sharing.checkBackend(route.Tenant, i, target.Backend), g.checkRefused(i, target.Backend)); p != nil {
 			return p
 		}
 		if _, found := g.snapshot.Backends[target.Backend]; !found {

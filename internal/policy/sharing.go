@@ -101,14 +101,14 @@ func (s sharing) checkBackend(tenant string, index int, backend string) *problem
 	if tenant == "" {
 		return nil
 	}
-	grant, what := s.grants[tenant], fmt.Sprintf("backend %q", backend)
+	grant := s.grants[tenant]
 	allowed := slices.Contains(grant.Backends, backend)
 	if backend == "" {
-		allowed, what = grant.DefaultBackend == nil || *grant.DefaultBackend, "the default backend"
+		allowed = grant.DefaultBackend == nil || *grant.DefaultBackend
 	}
 	if allowed {
 		return nil
 	}
 	return problemf(ReasonNotGranted, fmt.Sprintf("spec.targets[%d].backend", index),
-		"%s is not granted to namespace %s, whose named backends are %q; use a granted one, or ask the gateway's owner for it", what, tenant, grant.Backends)
+		"%s is not granted to namespace %s, whose named backends are %q; use a granted one, or ask the gateway's owner for it", backendName(backend), tenant, grant.Backends)
 }

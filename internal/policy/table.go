@@ -14,10 +14,10 @@ import (
 // Table is a snapshot indexed for requests. It is read-only, and its look-ups cost the same at any size.
 type Table struct {
 	*Snapshot
-	routes, broken nameIndex
-	catalogs       catalogs
-	keys           map[[sha256.Size]byte]*Key
-	thinking       map[string]*Thinking
+	routes   nameIndex
+	catalogs catalogs
+	keys     map[[sha256.Size]byte]*Key
+	thinking map[string]*Thinking
 }
 
 // Open reads what Snapshot.Encode wrote, checks the references inside it, and indexes it.
@@ -48,25 +48,32 @@ func newTable(s *Snapshot) (*Table, error) {
 		}
 		t.keys[[sha256.Size]byte(sum)] = &s.Keys[i]
 	}
+	var yielding []*Route
 	for i := range s.Routes {
 		route := &s.Routes[i]
-		switch {
-		case route.Problem != "" && route.Spec.Guardrail != nil:
-			t.routes.add(route)
-			continue
-		case route.Problem != "":
-			t.broken.add(route)
-			continue
-		}
 		if err := t.checkReferences(route); err != nil {
 			return nil, err
 		}
+		if route.yields() {
+			yielding = append(yielding, route)
+		} else {
+			t.routes.add(route)
+		}
+	}
+	for _, route := range yielding {
 		t.routes.add(route)
 	}
 	return t, nil
 }
 
+// yields reports whether the route leaves a name to a working route that lists the very same one. A broken route
+// does, unless it has a guardrail, which the other may lack.
+func (r *Route) yields() bool { return r.Problem != "" && len(r.Guardrails()) == 0 }
+
 func (t *Table) checkReferences(route *Route) error {
+	if route.Problem != "" {
+		return nil
+	}
 	if t.thinking[route.Thinking] == nil || len(route.Spec.Targets) == 0 {
 		return fmt.Errorf("route %s lacks its thinking policy or its targets", route.Name)
 	}
@@ -81,15 +88,9 @@ func (t *Table) checkReferences(route *Route) error {
 // Key finds the ClientKey of a caller's secret. Looking up a digest reveals nothing of the secret through timing.
 func (t *Table) Key(secret string) *Key { return t.keys[sha256.Sum256([]byte(secret))] }
 
-// Route finds the route of a model name, or nil. A route with a Problem answers only for names that no working
-// route takes, so that it harms nothing else. One with a guardrail keeps its names, or they would go unguarded.
-func (t *Table) Route(model string) *Route {
-	model = strings.ToLower(model)
-	if route := t.routes.find(model); route != nil {
-		return route
-	}
-	return t.broken.find(model)
-}
+// Route finds the route of a model name, or nil. It may have a Problem: a broken route's callers get an error,
+// since a wider pattern could send their prompts to another region or account.
+func (t *Table) Route(model string) *Route { return t.routes.find(strings.ToLower(model)) }
 
 // nameIndex finds an exact name, else the longest prefix pattern.
 type nameIndex struct {

@@ -16,6 +16,7 @@ const (
 	ReasonConflicted         = "Conflicted"
 	ReasonGatewayNotFound    = "GatewayNotFound"
 	ReasonBackendNotFound    = "BackendNotFound"
+	ReasonBackendRefused     = "BackendRefused"
 	ReasonNotGranted         = "NotGranted"
 	ReasonEndpointNotAllowed = "EndpointNotAllowed"
 )

@@ -104,7 +104,6 @@ var _ = Describe("Files", func() {
 			Eventually(out.state).Should(serve("us-east-1"))
 		},
 		Entry("an invalid value", func() { write("p/g.yaml", gatewayIn("mars")) }, "spec.region"),
-		Entry("a refused gateway", func() { write("p/g.yaml", gatewayIn("us-west-2, endpoints: {runtime: 'http://127.0.0.1:1'}")) }, "--allowed-endpoints"),
 		Entry("a deleted folder", func() { Expect(os.RemoveAll(at("p"))).To(Succeed()) }, "no such file"),
 	)
 
@@ -113,6 +112,13 @@ var _ = Describe("Files", func() {
 		write("p/g.yaml", gatewayIn("us-west-2")+route("a")+route("b"))
 		Eventually(out.state).Should(serve("us-west-2"))
 		Expect(log).To(gbytes.Say(`object not accepted.*g.yaml.*ModelRoute default/b`))
+	})
+
+	It("logs an endpoint that is not allowed, and serves the rest", func() {
+		Expect(start("p", "")).To(Succeed())
+		write("p/g.yaml", gatewayIn("us-west-2, backends: [{name: b, region: us-west-2, endpoints: {runtime: 'http://127.0.0.1:1'}}]"))
+		Eventually(out.state).Should(serve("us-west-2"))
+		Expect(log).To(gbytes.Say(`object not accepted.*ModelGateway default/main.*--allowed-endpoints`))
 	})
 
 	It("reloads beside a log file that never rests", func() {

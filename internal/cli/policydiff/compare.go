@@ -20,7 +20,7 @@ import (
 type Policy struct {
 	// Refusals are the objects that the compiler did not accept.
 	Refusals manifest.Problems
-	// snapshots are keyed by namespace/name. That of a refused gateway is nil.
+	// snapshots are keyed by namespace/name.
 	snapshots map[string]*policy.Snapshot
 }
 
@@ -28,9 +28,6 @@ type Policy struct {
 func Compile(set *manifest.Set, options policy.Options) Policy {
 	result := policy.Compile(set.Objects, options)
 	p := Policy{Refusals: set.Refusals(result.Verdicts), snapshots: map[string]*policy.Snapshot{}}
-	for _, object := range set.Gateways {
-		p.snapshots[object.Namespace+"/"+object.Name] = nil
-	}
 	for name, snapshot := range result.Snapshots {
 		p.snapshots[name.String()] = snapshot
 	}
@@ -55,9 +52,9 @@ func Compare(ctx context.Context, before, after Policy, options Options) (*Resul
 	}
 	pairs := make([]*pair, len(names))
 	for i, name := range names {
-		// A cluster would go on serving an earlier policy, so calling the gateway removed would be untrue.
-		if snapshot, found := after.snapshots[name]; found && snapshot == nil {
-			return nil, fmt.Errorf("the new ModelGateway %s is not accepted, so there is nothing to compare", name)
+		// The routes of a refused backend are not compared, so a forgotten --allowed-endpoints could hide any change.
+		if after.refusesGateway(name) {
+			return nil, fmt.Errorf("the new ModelGateway %s is not accepted; correct it before comparing", name)
 		}
 		if pairs[i], err = newPair(before.snapshots[name], after.snapshots[name], options); err != nil {
 			return nil, fmt.Errorf("ModelGateway %s: %w", name, err)
@@ -81,6 +78,10 @@ func Compare(ctx context.Context, before, after Policy, options Options) (*Resul
 	}
 	report.Changed = len(report.Gateways)+len(report.Refusals) > 0
 	return report, nil
+}
+
+func (p Policy) refusesGateway(name string) bool {
+	return slices.ContainsFunc(p.Refusals, func(refusal manifest.Problem) bool { return refusal.Object.String() == "ModelGateway "+name })
 }
 
 func refusalsOf(p Policy) map[string]string {
