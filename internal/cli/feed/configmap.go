@@ -63,11 +63,16 @@ type follower struct {
 	ConfigMap
 	client coreclient.ConfigMapInterface
 	out    changes
+	// newest is the last snapshot that was read.
+	newest []byte
 	// serving is true once the sink has a policy; cutOff while the ConfigMap cannot be watched.
 	serving, cutOff bool
 }
 
 func (f *follower) attempt(ctx context.Context) {
+	if f.out.retryDue() {
+		f.load(f.newest) // it needs no API server
+	}
 	err := f.listAndWatch(ctx)
 	if err == nil || ctx.Err() != nil {
 		return
@@ -109,9 +114,26 @@ func (f *follower) listAndWatch(ctx context.Context) error {
 		f.cutOff = false
 		f.Logger.Info("watching the policy again", "configmap", f.Name.String())
 	}
-	for event := range events.ResultChan() {
+	return f.follow(watchCtx, events)
+}
+
+// follow takes a watch's events until it ends.
+func (f *follower) follow(ctx context.Context, events watch.Interface) error {
+	for {
+		var retry <-chan time.Time
+		if !f.out.refused.IsZero() {
+			retry = time.After(reloadPeriod)
+		}
+		var event watch.Event
+		var open bool
+		select {
+		case <-retry:
+			f.load(f.newest)
+			continue
+		case event, open = <-events.ResultChan():
+		}
 		switch object, ok := event.Object.(*corev1.ConfigMap); {
-		case watchCtx.Err() != nil:
+		case !open || ctx.Err() != nil:
 			return nil
 		case !ok:
 			return apierrors.FromObject(event.Object)
@@ -121,7 +143,6 @@ func (f *follower) listAndWatch(ctx context.Context) error {
 			f.offer(object)
 		}
 	}
-	return nil
 }
 
 func (f *follower) missing() { f.out.reject(fmt.Errorf("ConfigMap %s does not exist", f.Name)) }
@@ -136,6 +157,7 @@ func (f *follower) offer(object *corev1.ConfigMap) {
 }
 
 func (f *follower) load(snapshot []byte) {
+	f.newest = snapshot
 	// The sink reports its own refusal.
 	if f.out.load(snapshot) == nil {
 		f.serving = true

@@ -118,6 +118,14 @@ var _ = Describe("ConfigMap", Ordered, func() {
 		Eventually(out.state).Should(serve("us-east-1"))
 	})
 
+	It("offers a snapshot again that failed to load, with no further edit", func() {
+		Expect(source.Start(specContext(), out)).To(Succeed())
+		Eventually(out.state).Should(serve("us-east-1"))
+		out.refusals.Store(2)
+		publish(snapshotIn("us-west-2"))
+		Eventually(out.state).Should(serve("us-west-2"))
+	})
+
 	It("says why it has no policy", func() {
 		away.Store(true)
 		Expect(source.Start(specContext(), out)).To(Succeed())

@@ -4,23 +4,17 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strings"
-	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/manifest"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
-// settleTime lets a save of several steps, or of several files, finish before it is read.
-const settleTime = 100 * time.Millisecond
-
 // Files is a policy in files and folders.
 type Files struct {
 	Paths []string
-	// Loader may offer standard input to Compile. Start has no use for what can be read only once.
+	// Loader is for Compile, to which it may offer standard input. Start has no use for what can be read only once.
 	Loader manifest.Loader
 	// Gateway picks one of several ModelGateways, as NAME or NAMESPACE/NAME.
 	Gateway string
@@ -30,54 +24,13 @@ type Files struct {
 
 // Start loads the policy, and fails on any problem with it. Then it follows changes until ctx ends.
 func (f Files) Start(ctx context.Context, sink Sink) error {
-	watcher, err := newWatcher()
-	if err != nil {
+	r := &reloader{Files: f, scanner: newScanner(f.Paths), contents: contents{logger: f.Logger}, out: changes{sink: sink}}
+	if err := r.boot(ctx); err != nil {
+		r.scanner.writers.close()
 		return err
 	}
-	out := &changes{sink: sink}
-	if err := f.boot(watcher, out); err != nil {
-		watcher.close()
-		return err
-	}
-	go f.follow(ctx, watcher, out)
+	go r.follow(ctx)
 	return nil
-}
-
-func (f Files) boot(watcher *watcher, out *changes) error {
-	// Watching comes before reading, so that no edit falls between the two.
-	watchErr := watcher.aim(f.Paths)
-	snapshot, refusals, err := f.Compile()
-	switch {
-	case err != nil:
-		return err
-	case len(refusals) > 0:
-		return refusals
-	case watchErr != nil:
-		return watchErr
-	}
-	return out.load(snapshot)
-}
-
-func (f Files) follow(ctx context.Context, watcher *watcher, out *changes) {
-	defer watcher.close()
-	var logged manifest.Problems
-	for watcher.wait(ctx, settleTime) {
-		if err := watcher.aim(f.Paths); err != nil {
-			f.Logger.Warn("some policy edits may go unnoticed", "error", err)
-		}
-		snapshot, refusals, err := f.Compile()
-		if err != nil {
-			out.reject(err)
-			continue
-		}
-		for _, p := range refusals {
-			if !slices.Contains(logged, p) {
-				f.Logger.Warn("object not accepted", "file", p.File, "object", p.Object.String(), "field", p.Field, "error", p.Message)
-			}
-		}
-		logged = refusals
-		_ = out.load(snapshot) // the sink reports its own refusal
-	}
 }
 
 // Compile reads the files once. It returns the chosen gateway's snapshot, and the objects that the compiler refused
@@ -88,17 +41,25 @@ func (f Files) Compile() (snapshot []byte, refusals manifest.Problems, err error
 		return nil, nil, err
 	}
 	if f.Logger != nil {
-		for _, p := range set.Warnings {
-			f.Logger.Warn("policy file "+p.Message, "file", p.File)
-		}
+		logWarnings(f.Logger, set)
 	}
-	name, err := f.choose(set)
+	gateway, err := f.choose(set)
 	if err != nil {
 		return nil, nil, err
 	}
+	return f.compile(set, gateway)
+}
+
+func logWarnings(logger *slog.Logger, set *manifest.Set) {
+	for _, p := range set.Warnings {
+		logger.Warn("policy file "+p.Message, "file", p.File)
+	}
+}
+
+func (f Files) compile(set *manifest.Set, gateway v1alpha1.ModelGateway) (snapshot []byte, refusals manifest.Problems, err error) {
 	result := policy.Compile(set.Objects, f.Options)
 	refusals = set.Refusals(result.Verdicts)
-	compiled, accepted := result.Snapshots[name]
+	compiled, accepted := result.Snapshots[nameOf(gateway)]
 	if !accepted {
 		return nil, nil, refusals
 	}
@@ -106,14 +67,14 @@ func (f Files) Compile() (snapshot []byte, refusals manifest.Problems, err error
 	return snapshot, refusals, err
 }
 
-func (f Files) choose(set *manifest.Set) (types.NamespacedName, error) {
+func (f Files) choose(set *manifest.Set) (v1alpha1.ModelGateway, error) {
 	var all []string
-	var matches []types.NamespacedName
+	var matches []v1alpha1.ModelGateway
 	for _, gateway := range set.Gateways {
-		name := types.NamespacedName{Namespace: gateway.Namespace, Name: gateway.Name}
+		name := nameOf(gateway)
 		all = append(all, name.String())
 		if f.Gateway == "" || f.Gateway == name.Name || f.Gateway == name.String() {
-			matches = append(matches, name)
+			matches = append(matches, gateway)
 		}
 	}
 	var err error
@@ -127,5 +88,5 @@ func (f Files) choose(set *manifest.Set) (types.NamespacedName, error) {
 	default:
 		err = fmt.Errorf("the files hold several ModelGateways (%s); pick one with --gateway NAMESPACE/NAME", strings.Join(all, ", "))
 	}
-	return types.NamespacedName{}, err
+	return v1alpha1.ModelGateway{}, err
 }

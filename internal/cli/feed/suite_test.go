@@ -2,7 +2,11 @@ package feed_test
 
 import (
 	"context"
+	"errors"
+	"path"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -28,15 +32,24 @@ func specContext() context.Context {
 type state struct {
 	Region, Error string
 	Loads         int
+	// Keys has each key's name, followed by its models.
+	Keys []string
 }
 
 type sink struct {
 	mu  sync.Mutex
 	now state
+	// served is every state so far.
+	served []state
+	// refusals is how many more loads fail.
+	refusals atomic.Int32
 }
 
 func (s *sink) Load(packed []byte) error {
 	snapshot, err := policy.Decode(packed)
+	if s.refusals.Add(-1) >= 0 {
+		err = errors.New("too many open files")
+	}
 	if err != nil {
 		s.Reject(err)
 		return err
@@ -44,6 +57,14 @@ func (s *sink) Load(packed []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.now = state{Region: snapshot.Backends[""].Region, Loads: s.now.Loads + 1}
+	for _, key := range snapshot.Keys {
+		text := path.Base(key.Name)
+		for _, model := range key.Models {
+			text += " " + string(model)
+		}
+		s.now.Keys = append(s.now.Keys, text)
+	}
+	s.served = append(s.served, s.now)
 	return nil
 }
 
@@ -66,3 +87,13 @@ func serve(region string) OmegaMatcher {
 func keep(region, because string) OmegaMatcher {
 	return And(HaveField("Region", region), HaveField("Error", ContainSubstring(because)))
 }
+
+func (s *sink) history() []state {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.served)
+}
+
+func haveKeys(keys ...string) OmegaMatcher { return HaveField("Keys", ConsistOf(keys)) }
+
+func report(problem string) OmegaMatcher { return HaveField("Error", ContainSubstring(problem)) }
