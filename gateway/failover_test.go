@@ -49,7 +49,7 @@ var _ = Describe("Failover", func() {
 				And(HaveField("Status", status), HaveField("Body", ContainSubstring("Bedrock's words"))))
 		}
 		Expect(all.take()).To(Equal([]string{east, east}))
-	}, Entry("on a 400", 400, "ValidationException"), Entry("on a 403", 403, "AccessDeniedException"), Entry("on a 404", 404, "ResourceNotFoundException"))
+	}, Entry("on a 400", 400, "ValidationException"), Entry("on a 413", 413, ""))
 
 	It("plans and signs each attempt afresh, across models and protocols, with none of the caller's headers", func() {
 		stack := Start(Setup{Gateway: regionBackends, Objects: []string{routeOver(
@@ -123,9 +123,13 @@ var _ = Describe("Failover", func() {
 		Entry("a 429 with a time that Claude Code would not wait", throttling, refusing(429, "", "m", "Retry-After", "3600"), 429, "60", "true"),
 		Entry("a 503", throttling, refusing(503, "", "m"), 503, "", "true"),
 		Entry("a 400", refusing(400, "", "m"), nil, 400, "", ""),
-		Entry("a denial", refusing(403, "AccessDeniedException", "m"), nil, 403, "", "false"),
+		Entry("a denial", refusing(403, "AccessDeniedException", "m"), refusing(403, "AccessDeniedException", "m"), 403, "", "false"),
 		Entry("credentials refused everywhere", refusing(401, "", "m"), refusing(403, "UnrecognizedClientException", "m"), 500, "", "false"),
-		Entry("credentials refused only by the fallback", throttling, refusing(401, "", "m"), 500, "", "true"),
+		Entry("credentials refused only by the fallback", throttling, refusing(401, "", "m"), 429, "1", "true"),
+		Entry("a denial only by the fallback", throttling, refusing(403, "AccessDeniedException", "m"), 429, "1", "true"),
+		Entry("a denial only by the first", refusing(403, "AccessDeniedException", "m"), throttling, 429, "1", "true"),
+		Entry("a 400 from the fallback", throttling, refusing(400, "", "m"), 400, "", ""),
+		Entry("expired credentials", refusing(403, "ExpiredTokenException", "m"), refusing(404, "", "m"), 500, "", "true"),
 	)
 })
 

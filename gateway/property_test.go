@@ -141,7 +141,11 @@ var _ = DescribeTable("Any reply that is translated fails if a block's end or th
 			for i, frame := range frames {
 				if slices.Contains(needed, frame.Name) {
 					stream, _ := wireStream(protocol, slices.Delete(slices.Clone(frames), i, i+1))
-					got := gistFrames(offlineRelay(api, protocol, true, bytes.NewReader(stream)).Body.Bytes())
+					answer := offlineRelay(api, protocol, true, bytes.NewReader(stream))
+					if answer.Code == http.StatusBadGateway {
+						continue // it failed before any content
+					}
+					got := gistFrames(answer.Body.Bytes())
 					Expect(got[len(got)-1].Name).To(Equal("error"), "seed %d, without event %d", seed, i)
 					Expect(got).NotTo(ContainElement(HaveField("Name", BeElementOf("message_stop", "messageStop"))), "seed %d, without event %d", seed, i)
 				}

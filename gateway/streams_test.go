@@ -113,11 +113,11 @@ var _ = Describe("With time passing", func() {
 		Entry("when the others cannot carry the request", `{}, {backend: west, protocol: Converse, priority: 1}`, ""),
 	)
 
-	It("a unary call of an hour is not cut", func() {
-		InFakeTime(suiteT, regionsWhere(late(time.Hour)).setup(eastThenWest, ", firstContentTimeout: 5s"), func(stack *TimedStack) {
+	It("the limits of a stream do not cut a unary call", func() {
+		InFakeTime(suiteT, regionsWhere(late(29*time.Minute)).setup(eastThenWest, ", firstContentTimeout: 5s"), func(stack *TimedStack) {
 			reply := stack.Post(context.Background(), messagesPath, unary)
 			Expect(reply.Get("stop_reason")).To(Equal("end_turn"))
-			Expect(reply.Took).To(Equal(time.Hour))
+			Expect(reply.Took).To(Equal(29 * time.Minute))
 		})
 	})
 
@@ -134,7 +134,7 @@ var _ = Describe("With time passing", func() {
 			return all.take()
 		}
 
-		DescribeTable("rests a target after five failures, tries it every 10 s, and takes it back", func(failure conduct, body string) {
+		DescribeTable("opens after five failures, lets one request through every 10 s, and closes on a success", func(failure conduct, body string) {
 			all = regionsWhere(failure)
 			InFakeTime(suiteT, all.setup(eastThenWest, ""), func(stack *TimedStack) {
 				Expect(asked(stack, 5, messagesPath, body)).To(Equal([]string{east, west}))
@@ -175,7 +175,7 @@ var _ = Describe("With time passing", func() {
 				Expect(stack.Post(context.Background(), messagesPath, body).Status).To(Equal(200))
 			})
 		},
-			Entry("that is alone", "{}"), Entry("when all are resting", eastThenWest+", {backend: ohio, priority: 2}"),
+			Entry("that is alone", "{}"), Entry("when every breaker is open", eastThenWest+", {backend: ohio, priority: 2}"),
 			Entry("when the others cannot carry the request", `{}, {backend: west, protocol: Converse, priority: 1}`),
 		)
 	})

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"runtime"
+	"runtime/debug"
 )
 
 // Type classifies a failure, by Anthropic's names.
@@ -35,7 +37,9 @@ type Error struct {
 	Code, Param string
 	// RetryAfter is a number of seconds to wait, if one was stated.
 	RetryAfter string
-	// Final tells clients not to retry.
+	// Cause is set where the status does not show whose fault the failure is. Read it with Why.
+	Cause Cause
+	// Final tells clients not to retry, whatever the status.
 	Final bool
 	// Detail is for the log, and never for the caller.
 	Detail string
@@ -61,23 +65,22 @@ func From(err error) *Error {
 	return Errorf(http.StatusInternalServerError, "The gateway failed to handle the request.").Because(err)
 }
 
+// Panicked reports a panic, from the deferred function that recovered it. The log gets the stack, and the value only if
+// it is the runtime's own, since any other might hold a prompt.
+func Panicked(value any) *Error {
+	what := fmt.Sprintf("%T", value)
+	if fault, ok := value.(runtime.Error); ok {
+		what = fault.Error()
+	}
+	failure := From(fmt.Errorf("panic: %s\n%s", what, debug.Stack()))
+	failure.Final = true
+	return failure
+}
+
 // Because keeps a cause for the log.
 func (e *Error) Because(cause error) *Error {
 	e.Detail = cause.Error()
 	return e
-}
-
-// Transient reports whether another target might succeed where this one failed.
-func (e *Error) Transient() bool {
-	switch e.Status {
-	case http.StatusNotImplemented:
-		return false
-	case http.StatusBadGateway:
-		return !e.Final
-	case http.StatusRequestTimeout, http.StatusFailedDependency, http.StatusTooManyRequests:
-		return true
-	}
-	return e.Status >= http.StatusInternalServerError || e.Type == RateLimit
 }
 
 // Class names the failure for metrics and the log, from a fixed set.

@@ -13,3 +13,8 @@ func Untranslatable(format string, args ...any) *Error {
 func BrokenStream(problem string) error {
 	return Errorf(http.StatusBadGateway, "Bedrock's stream is broken: %s.", problem)
 }
+
+// NotAReply reports a 200 that holds something else, such as a proxy's web page.
+func NotAReply() *Error {
+	return Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
+}

@@ -34,7 +34,7 @@ var ping = hub.Frame{Name: "ping", Data: `{"type":"ping"}`}
 
 func (a anthropic) AppendPing(dst []byte, _ bool) []byte { return a.AppendFrame(dst, ping) }
 
-func (anthropic) AppendError(dst []byte, failure *apierror.Error, requestID string) []byte {
+func (anthropic) AppendError(dst []byte, failure *apierror.Error, requestID string, _ int) []byte {
 	return sse.Append(dst, "error", anthropicError(failure, requestID).String())
 }
 

@@ -78,7 +78,7 @@ func (b bedrock) AppendPing(dst []byte, opened bool) []byte {
 }
 
 // AppendError keeps to the exceptions that the stream's type has, since clients skip or mistype any other.
-func (b bedrock) AppendError(dst []byte, failure *apierror.Error, _ string) []byte {
+func (b bedrock) AppendError(dst []byte, failure *apierror.Error, _ string, _ int) []byte {
 	name := exceptionOf(failure)
 	switch {
 	case name == "ModelTimeoutException" && !b.chunked, name == "ModelErrorException":

@@ -25,8 +25,9 @@ type Envelope interface {
 	// AppendPing appends something that keeps a connection busy and that clients ignore, if there is such a thing.
 	// Opened says whether the stream has had its first event.
 	AppendPing(dst []byte, opened bool) []byte
-	// AppendError appends the event that ends a failed stream.
-	AppendError(dst []byte, failure *apierror.Error, requestID string) []byte
+	// AppendError appends the event that ends a failed stream. Sequence is what SequenceAfter gave for the last
+	// event that was sent, or zero.
+	AppendError(dst []byte, failure *apierror.Error, requestID string, sequence int) []byte
 }
 
 // WriteError answers a request with a failure.
@@ -52,10 +53,9 @@ func adviseRetry(header http.Header, failure *apierror.Error) {
 	} else if failure.Status == http.StatusTooManyRequests {
 		header.Set("Retry-After", "1")
 	}
-	if failure.Final {
-		header.Set("X-Should-Retry", "false")
-	} else if failure.Transient() {
-		header.Set("X-Should-Retry", "true")
+	// A plain mistake in the request gets no advice, since its status says enough.
+	if failure.Final || failure.Why() != apierror.BadRequest {
+		header.Set("X-Should-Retry", strconv.FormatBool(failure.Verdict().Temporary))
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -40,15 +42,25 @@ func (o openAI) AppendFrame(dst []byte, frame hub.Frame) []byte {
 func (openAI) AppendPing(dst []byte, _ bool) []byte { return append(dst, ": ping\n"...) }
 
 // AppendError fails a Responses stream twice over: the SDKs raise on the first event, and Codex reads the second.
-func (o openAI) AppendError(dst []byte, failure *apierror.Error, requestID string) []byte {
+func (o openAI) AppendError(dst []byte, failure *apierror.Error, requestID string, sequence int) []byte {
 	details := openAIError(failure)
 	if !o.named {
 		return sse.Append(dst, "", j.Object(j.Field("error", details)).String())
 	}
-	dst = sse.Append(dst, "error", details.Set("type", j.String("error")).Set("error", details).String())
-	return sse.Append(dst, "response.failed", j.Typed("response.failed", j.Field("response", j.Object(
+	dst = sse.Append(dst, "error", details.Set("type", j.String("error")).Set("error", details).Set(sequenceField, j.Int(sequence)).String())
+	return sse.Append(dst, "response.failed", j.Typed("response.failed", j.Field(sequenceField, j.Int(sequence+1)), j.Field("response", j.Object(
 		j.Field("id", j.String("resp_"+requestID)), j.Field("object", j.String("response")), j.Field("status", j.String("failed")),
 		j.Field("output", j.Array()), j.Field("error", details.Delete("type", "param"))))).String())
+}
+
+const sequenceField = "sequence_number"
+
+// SequenceAfter is the number of the event that follows a frame. It is zero in an envelope that does not number events.
+func SequenceAfter(envelope Envelope, frame hub.Frame) int {
+	if envelope != Responses {
+		return 0
+	}
+	return int(gjson.Get(frame.Data, sequenceField).Int()) + 1
 }
 
 var openAICodes = map[apierror.Type]string{

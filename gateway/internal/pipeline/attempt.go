@@ -24,7 +24,7 @@ type attempt struct {
 }
 
 // attempt sends a plan once, relays the answer, and adds the result to the request's record.
-func (x *exchange) attempt(t *target, p *plan.Plan) (err error) {
+func (x *exchange) attempt(ctx context.Context, t *target, p *plan.Plan) (err error) {
 	x.disclose(p)
 	a := &attempt{exchange: x, target: t, plan: p, result: telemetry.Attempt{Target: x.record.Target}}
 	var span *telemetry.AttemptSpan
@@ -41,9 +41,9 @@ func (x *exchange) attempt(t *target, p *plan.Plan) (err error) {
 		}
 	}()
 	if x.call.Stream {
-		return a.stream(x.http.Context())
+		return a.stream(ctx)
 	}
-	return a.unary(x.http.Context())
+	return a.unary(ctx)
 }
 
 func (a *attempt) unary(ctx context.Context) error {
@@ -64,17 +64,22 @@ func (a *attempt) unary(ctx context.Context) error {
 
 func (a *attempt) stream(ctx context.Context) error {
 	x := a.exchange
-	ctx, stream := x.relay.Open(ctx, a.plan, relay.Terms{
+	terms := relay.Terms{
 		Idle: x.policy.IdleTimeout(), FirstContent: x.matched.FirstContentTimeout(),
-		Replaceable: x.canFailOver(), Confirm: x.planner.Capable, Committing: a.commit,
-	})
+		Replaceable: x.canFailOver(), Committing: a.commit,
+	}
+	if terms.Replaceable && terms.FirstContent > 0 {
+		// A slow stream is given up only for a target that can carry the call, which only planning shows.
+		terms.Replaceable = x.planner.Capable()
+	}
+	ctx, stream := x.relay.Open(ctx, a.plan, terms)
 	defer stream.Close()
 	response, err := a.send(ctx)
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
+		defer response.Body.Close()
 		return upstream.ReadError(response, a.plan)
 	}
 	a.result.Usage, err = stream.Copy(ctx, response)

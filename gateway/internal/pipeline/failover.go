@@ -3,9 +3,11 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"net/http"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 )
 
@@ -17,7 +19,7 @@ type target struct {
 	// plan is that of the first attempt. Learning from a refusal may add others.
 	plan    *plan.Plan
 	backend *upstream.Backend
-	// tellBreaker is nil if the target's breaker is not waiting for a result.
+	// tellBreaker is nil once the target's breaker has its result.
 	tellBreaker func(error)
 }
 
@@ -29,42 +31,69 @@ func (t *target) report(err error) {
 	}
 }
 
+// refusal is one target's failure, with what the caller would be told of that target.
+type refusal struct {
+	failure *apierror.Error
+	// plan has no body.
+	plan      *plan.Plan
+	requestID string
+}
+
 // tryTargets goes from target to target until one answers, or fails in a way that the next would too.
 func (x *exchange) tryTargets() error {
+	ctx, cancel := x.withDeadline()
+	defer cancel()
 	x.targetsLeft = int(cmp.Or(x.matched.Spec.MaxAttempts, defaultMaxAttempts))
 	current, err := x.nextTarget()
 	if err != nil {
 		return err
 	}
-	var sawRetryable bool
+	var best refusal
 	for {
 		x.targetsLeft--
-		err := x.tryTarget(current)
+		err := x.tryTarget(ctx, current)
 		if err == nil {
 			return nil
 		}
 		failure := apierror.From(err)
-		if sawRetryable && failure.Final && failure.Transient() {
-			// This target's credentials stay broken, but the caller's retry would start at a target that may recover.
-			advised := *failure
-			advised.Final = false
-			failure = &advised
-		}
-		sawRetryable = sawRetryable || !failure.Final
-		if !x.canFailOver() || !failure.Transient() || x.http.Context().Err() != nil {
+		switch verdict := failure.Verdict(); {
+		case x.relay.Committed:
 			return failure
+		case ctx.Err() != nil:
+			return relay.Interrupted(ctx)
+		case !verdict.FailOver:
+			return failure
+		// A failure that may pass is the one to report, so that the caller tries again.
+		case verdict.Temporary || best.failure == nil || !best.failure.Verdict().Temporary:
+			best = refusal{failure, &plan.Plan{To: current.plan.To, Changes: x.record.Changes}, x.relay.RequestID}
+		}
+		if !x.canFailOver() {
+			break
 		}
 		if current, err = x.nextTarget(); err != nil {
-			return failure
+			break
 		}
 		x.record.LastAttempt().FailedOver = true
 		x.relay.RequestID = x.id
 	}
+	x.disclose(best.plan)
+	x.relay.RequestID = best.requestID
+	return best.failure
 }
 
-func (x *exchange) tryTarget(t *target) error {
+// withDeadline bounds all the attempts of a call that is not streamed. A stream has its watchdog instead.
+func (x *exchange) withDeadline() (context.Context, context.CancelFunc) {
+	if x.call.Stream {
+		return x.http.Context(), func() {}
+	}
+	limit := x.policy.UnaryLimit()
+	return context.WithTimeoutCause(x.http.Context(), limit,
+		apierror.Errorf(http.StatusGatewayTimeout, "Bedrock did not answer within %s, the gateway's unaryTimeout.", limit))
+}
+
+func (x *exchange) tryTarget(ctx context.Context, t *target) error {
 	defer t.report(context.Canceled) // after a panic, a half-open breaker would wait for its result for ever
-	err := x.attemptAndLearn(t)
+	err := x.attemptAndLearn(ctx, t)
 	t.report(err)
 	return err
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
 	"net/http"
 
@@ -10,9 +11,9 @@ import (
 )
 
 // attemptAndLearn is attempt, and once more if Bedrock's rejection says how to adapt the request.
-func (x *exchange) attemptAndLearn(t *target) error {
+func (x *exchange) attemptAndLearn(ctx context.Context, t *target) error {
 	first := t.plan
-	rejected := x.attempt(t, first)
+	rejected := x.attempt(ctx, t, first)
 	lesson := x.lessonIn(first, rejected)
 	if lesson == nil {
 		return rejected
@@ -24,7 +25,8 @@ func (x *exchange) attemptAndLearn(t *target) error {
 		return rejected
 	}
 	firstID := x.relay.RequestID
-	if err = x.attempt(t, second); err == nil {
+	err = x.attempt(ctx, t, second)
+	if err == nil {
 		if x.lessons.Remember(lesson, x.record.Model) {
 			x.pipeline.Log.Info("learned from a rejection", "model", lesson.Model, "fact", lesson.Kind, "route", x.record.Route, "request_id", firstID)
 		}

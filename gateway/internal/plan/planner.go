@@ -42,7 +42,7 @@ const (
 
 // Next plans for the best target that has not been tried. Targets that can carry the whole call come first, then those
 // that must leave out a feature, then those that admit refuses because their breaker is open. If no target can carry
-// the call, the error is that of the first one.
+// the call, the error is that of the first one. The last call of admit is always for the plan that is returned.
 func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
 	if p.queue == nil {
 		for _, target := range order(p.Route.Spec.Targets, p.Call) {
@@ -58,10 +58,12 @@ func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
 			first = cmp.Or(first, err)
 		case p.More() && next.standing < downgraded && planned.Downgraded:
 			p.putBack(next.target, downgraded)
-		case p.More() && next.standing < breakerOpen && !admit(planned):
-			p.putBack(next.target, breakerOpen)
 		default:
-			return planned, nil
+			admitted := admit(planned)
+			if admitted || !p.More() || next.standing == breakerOpen {
+				return planned, nil
+			}
+			p.putBack(next.target, breakerOpen)
 		}
 	}
 	if first == nil {

@@ -41,6 +41,8 @@ type Relay struct {
 	mu sync.Mutex
 	// silentSince is when the caller of a stream last got a byte.
 	silentSince time.Time
+	// sequence is the number of the stream's next event.
+	sequence int
 }
 
 // Answered takes Bedrock's id for the request.
@@ -72,7 +74,7 @@ func (r *Relay) Fail(failure *apierror.Error) {
 		r.Status = envelope.WriteError(r.Caller, r.Envelope, failure, r.RequestID)
 	case failure != ErrCallerGone:
 		r.allow(writePatience)
-		_ = r.write(r.Envelope.AppendError(nil, failure, r.RequestID)) // nothing more can be done for this caller
+		_ = r.write(r.Envelope.AppendError(nil, failure, r.RequestID, r.sequence)) // nothing more can be done for this caller
 	}
 }
 
@@ -97,7 +99,8 @@ func (r *Relay) write(frames []byte) error {
 	if err == nil {
 		err = http.NewResponseController(r.Caller).Flush()
 	}
-	if r.silentSince = time.Now(); err != nil {
+	r.silentSince = time.Now()
+	if err != nil {
 		return ErrCallerGone
 	}
 	return nil

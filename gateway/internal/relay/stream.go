@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
@@ -17,7 +18,8 @@ import (
 // maxHeld bounds the opening events that are held back, and the buffer that a stream keeps between writes.
 const maxHeld = 256 << 10
 
-const restingOut = 2 << 10
+// idleOut is the buffer that a stream keeps while its frames come one at a time.
+const idleOut = 2 << 10
 
 // Terms are those of one attempt at a stream.
 type Terms struct {
@@ -26,8 +28,6 @@ type Terms struct {
 	// Replaceable is set if another target could take over. FirstContent, if set, then limits the wait for content.
 	Replaceable  bool
 	FirstContent time.Duration
-	// Confirm is asked before FirstContent ends an attempt, since only planning shows that a target can take over.
-	Confirm func() bool
 	// Committing is called when the attempt can no longer be replaced.
 	Committing func()
 }
@@ -39,12 +39,18 @@ type Stream struct {
 	terms Terms
 	plan  *plan.Plan
 	abort context.CancelCauseFunc
-	timer *time.Timer
+	// detach stops the end of the caller's request from aborting the upstream's.
+	detach func() bool
+	timer  *time.Timer
 
-	// header is the upstream's, once it has answered.
+	// header and body are the upstream's, once it has answered.
 	header http.Header
-	// out is what has not been written yet.
+	body   io.ReadCloser
+	// reading is set if a read of the body is still under way when the reply is complete. It closes when that returns.
+	reading <-chan struct{}
+	// out is what has not been written yet, and last is the last frame in it.
 	out                      []byte
+	last                     hub.Frame
 	started, heard, heldFrom time.Time
 	closed                   bool
 }
@@ -53,7 +59,9 @@ type Stream struct {
 func (r *Relay) Open(ctx context.Context, p *plan.Plan, terms Terms) (context.Context, *Stream) {
 	now := time.Now()
 	s := &Stream{Relay: r, terms: terms, plan: p, started: now, heard: now}
-	ctx, s.abort = context.WithCancelCause(ctx)
+	// The upstream's request may outlive the caller's; see drain.
+	attempt, abort := context.WithCancelCause(context.WithoutCancel(ctx))
+	s.abort, s.detach = abort, context.AfterFunc(ctx, func() { abort(context.Cause(ctx)) })
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.silentSince.IsZero() {
@@ -61,15 +69,23 @@ func (r *Relay) Open(ctx context.Context, p *plan.Plan, terms Terms) (context.Co
 	}
 	r.allow(writePatience)
 	s.timer = time.AfterFunc(s.nextCheck(now), s.check)
-	return ctx, s
+	return attempt, s
 }
 
-// Close stops the watchdog.
+// Close stops the watchdog, and lets go of the response that Copy was given.
 func (s *Stream) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true
 	s.timer.Stop()
+	s.detach()
+	if s.reading != nil {
+		go drain(s.body, s.reading, s.abort)
+		return
+	}
+	if s.body != nil {
+		_ = s.body.Close() // it was only read
+	}
 	s.abort(nil)
 }
 
@@ -77,17 +93,24 @@ func (s *Stream) Close() {
 func (s *Stream) Copy(ctx context.Context, response *http.Response) (meter.Usage, error) {
 	var progress hub.Progress
 	p := s.plan
-	emit := func(frame hub.Frame) { s.out = s.Envelope.AppendFrame(s.out, frame) }
+	emit := func(frame hub.Frame) { s.out, s.last = s.Envelope.AppendFrame(s.out, frame), frame }
 	pass := func(frame hub.Frame) error { emit(frame); return nil }
 	if p.Translation != nil {
 		copyBedrockHeaders(p.Translation.Header, response.Header)
 		pass = p.Translation.Frames(emit)
 	}
 	each := func(frame hub.Frame) error {
+		trailing := progress.Done
 		if p.Dialect == nil {
 			progress.Content = true
-		} else if p.Dialect.WatchFrame(frame, &progress); progress.Err != nil {
+		} else {
+			p.Dialect.WatchFrame(frame, &progress)
+		}
+		if progress.Err != nil {
 			return upstream.Reword(progress.Err)
+		}
+		if trailing && p.Translation != nil {
+			return nil // the caller's stream has had its last event
 		}
 		if p.Edit != nil {
 			if frame.Data = p.Edit(frame.Data); frame.Data == "" {
@@ -99,7 +122,7 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) (meter.Usage
 		return err
 	}
 	s.mu.Lock()
-	s.header = response.Header
+	s.header, s.body = response.Header, response.Body
 	s.mu.Unlock()
 
 	for frames := upstream.NewStream(response); ; {
@@ -110,6 +133,9 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) (meter.Usage
 			return progress.Usage, nil
 		case err != nil:
 			return progress.Usage, broken(ctx, err)
+		case progress.Done:
+			s.relayTrailing(frames, func() error { return s.step(ctx, frames, each, &progress) })
+			return progress.Usage, nil
 		}
 	}
 }
@@ -158,9 +184,10 @@ func (s *Stream) flush() error {
 		s.Committed = true
 		s.terms.Committing()
 	}
+	s.sequence, s.last = envelope.SequenceAfter(s.Envelope, s.last), hub.Frame{}
 	err := s.send(s.out)
 	// A stream that has gone back to single frames lets go of a burst's buffer.
-	if cap(s.out) > maxHeld || cap(s.out) > restingOut && len(s.out) < restingOut/2 {
+	if cap(s.out) > maxHeld || cap(s.out) > idleOut && len(s.out) < idleOut/2 {
 		s.out = nil
 	}
 	s.out = s.out[:0]

@@ -16,6 +16,12 @@ const (
 
 // check is a stream's one timer. Frames only note the time, so that a busy stream pays nothing for it.
 func (s *Stream) check() {
+	// net/http recovers only on the request's own goroutine. Here a panic would end the process.
+	defer func() {
+		if value := recover(); value != nil {
+			s.abort(apierror.Panicked(value))
+		}
+	}()
 	// A write to a caller that has stopped reading holds the lock, so its deadline is not moved, and it fails.
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -28,9 +34,7 @@ func (s *Stream) check() {
 	case !now.Before(s.heard.Add(s.terms.Idle)):
 		err = apierror.Errorf(http.StatusGatewayTimeout, "Bedrock sent nothing for %s.", s.terms.Idle)
 	case s.awaitsContent() && !now.Before(s.started.Add(s.terms.FirstContent)):
-		if s.terms.Replaceable = s.terms.Confirm(); s.terms.Replaceable {
-			err = apierror.Errorf(http.StatusGatewayTimeout, "Bedrock sent no content within %s.", s.terms.FirstContent)
-		}
+		err = apierror.Errorf(http.StatusGatewayTimeout, "Bedrock sent no content within %s.", s.terms.FirstContent)
 	case s.holdsLast() && !now.Before(s.heldFrom.Add(lastHold)):
 		err = s.flush()
 	case !now.Before(s.silentSince.Add(pingEvery)):
@@ -62,7 +66,8 @@ func (s *Stream) nextCheck(now time.Time) time.Duration {
 
 // ping sends nothing where the caller's format has no event that it would ignore.
 func (s *Stream) ping(now time.Time) error {
-	if s.silentSince = now; s.plan.Dialect == nil {
+	s.silentSince = now
+	if s.plan.Dialect == nil {
 		return nil
 	}
 	if ping := s.Envelope.AppendPing(nil, s.Committed); len(ping) > 0 {

@@ -11,20 +11,20 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
 
-// A target rests after failuresToRest failures in a row. One request then tries it again after each restTime.
+// A target's breaker opens after failuresToOpen failures in a row. It then lets one request through after each openTime.
 const (
-	failuresToRest = 5
-	restTime       = 10 * time.Second
+	failuresToOpen = 5
+	openTime       = 10 * time.Second
 	// maxBreakers is a bound, since behind a pattern callers choose the model.
 	maxBreakers = 4096
 )
 
-// breakerKey holds the backend's settings and not its name, so that correcting them ends a rest.
+// breakerKey holds the backend's settings and not its name, so that correcting them closes the breaker.
 type breakerKey struct {
 	who             identity
 	endpoints       Endpoints
 	model, protocol string
-	// tenant keeps one namespace's failures from resting a target for the others.
+	// tenant keeps one namespace's failures from opening a breaker for the others.
 	tenant string
 	// counting has a quota of its own, and says nothing of inference.
 	counting bool
@@ -37,18 +37,19 @@ func newBreakers() *breakers {
 	return cache
 }
 
-// Admit reports whether a plan's target is not resting. If so, done must be told once how the attempt went.
+// Admit reports whether the breaker of a plan's target lets a request through. The request may go even if not, for
+// lack of a better target. If it is admitted or goes, done must be told once how the attempt went.
 func (b *Backend) Admit(p *plan.Plan, counting bool) (done func(error), admitted bool) {
 	key := breakerKey{b.who, b.endpoints, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint), p.To.Route.Tenant, counting}
 	breaker, found := b.breakers.Get(key)
 	if !found {
 		breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
-			Timeout:     restTime,
-			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToRest },
+			Timeout:     openTime,
+			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToOpen },
 			// A caller's own mistake, or its hanging up, says nothing of the target.
 			IsExcluded: func(err error) bool {
 				failure, ours := errors.AsType[*apierror.Error](err)
-				return err != nil && (!ours || !failure.Transient())
+				return err != nil && (!ours || !failure.Verdict().TargetFailed)
 			},
 		})
 		if first, raced, _ := b.breakers.PeekOrAdd(key, breaker); raced {
@@ -56,5 +57,13 @@ func (b *Backend) Admit(p *plan.Plan, counting bool) (done func(error), admitted
 		}
 	}
 	done, err := breaker.Allow()
-	return done, err == nil
+	if err == nil {
+		return done, true
+	}
+	// An open breaker takes no results, so a success closes it by making way for a new one.
+	return func(err error) {
+		if err == nil {
+			b.breakers.Remove(key)
+		}
+	}, false
 }

@@ -16,7 +16,11 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
 
-const maxErrorBody = 64 << 10
+// An error's status is known already, so its body is not worth a long wait.
+const (
+	maxErrorBody      = 64 << 10
+	errorBodyPatience = 5 * time.Second
+)
 
 // exceptions gives the status that goes with an exception frame, and the type where the status would mislead.
 var exceptions = map[string]struct {
@@ -25,6 +29,8 @@ var exceptions = map[string]struct {
 }{
 	"ValidationException":           {status: http.StatusBadRequest},
 	"ServiceQuotaExceededException": {http.StatusBadRequest, apierror.RateLimit},
+	"AccessDeniedException":         {status: http.StatusForbidden},
+	"ResourceNotFoundException":     {status: http.StatusNotFound},
 	"ModelTimeoutException":         {status: http.StatusRequestTimeout},
 	"ModelErrorException":           {status: http.StatusFailedDependency},
 	"ModelStreamErrorException":     {status: http.StatusFailedDependency},
@@ -34,8 +40,6 @@ var exceptions = map[string]struct {
 }
 
 var (
-	badCredentials = regexp.MustCompile(`^(UnrecognizedClient|ExpiredToken|InvalidSignature|IncompleteSignature|MissingAuthenticationToken)`)
-	badAPIKey      = regexp.MustCompile(`(?i)^(Authentication failed|Invalid API Key|Bearer Token has expired)`)
 	// namedAccount is for errors other than denials, in which twelve digits may be the caller's own number.
 	namedAccount = regexp.MustCompile(`(?i)(arn:aws[\w-]*:[\w-]*:[\w-]*:|account(?: id)?:? )\d{12}\b`)
 	accountID    = regexp.MustCompile(`\b\d{12}\b`)
@@ -45,6 +49,8 @@ var (
 
 // ReadError turns a response that is not a success into the error that the caller gets.
 func ReadError(response *http.Response, p *plan.Plan) *apierror.Error {
+	giveUp := time.AfterFunc(errorBodyPatience, func() { _ = response.Body.Close() })
+	defer giveUp.Stop()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // part of a message is better than none
 	status, exception := response.StatusCode, exceptionName(response.Header, body)
 	if status < http.StatusBadRequest {
@@ -52,25 +58,9 @@ func ReadError(response *http.Response, p *plan.Plan) *apierror.Error {
 	}
 	failure := errorOf(status, exception, string(body))
 	failure.RetryAfter = retryAfter(response.Header)
-	if status < http.StatusInternalServerError && unnamedModel.MatchString(failure.Message) {
+	if failure.Status < http.StatusInternalServerError && unnamedModel.MatchString(failure.Message) {
 		failure.Message += fmt.Sprintf(" The gateway asked Bedrock's %s endpoint for %q.", p.To.Endpoint, hideAccounts(p.To.ModelID()))
 	}
-
-	switch {
-	case status == http.StatusUnauthorized || badCredentials.MatchString(exception) ||
-		status == http.StatusForbidden && badAPIKey.MatchString(failure.Message):
-		// A 401 or 403 would send the caller looking for a fault in their own key. A bad signature's message
-		// goes on to quote the signed headers, session token included.
-		wording, _, _ := strings.Cut(cmp.Or(failure.Detail, failure.Message), "\n")
-		failure.Status, failure.Type, failure.Exception, failure.Code = http.StatusInternalServerError, apierror.Internal, "", ""
-		failure.Final = !strings.HasPrefix(exception, "ExpiredToken") // a retry gets new credentials
-		failure.Message, failure.Detail = "Bedrock refused the gateway's own AWS credentials, not your key: "+wording, wording
-	case status == http.StatusForbidden:
-		failure.Detail, failure.Final = cmp.Or(failure.Detail, failure.Message), true
-	default:
-		return failure
-	}
-	failure.Message = accountID.ReplaceAllString(failure.Message, "<account>")
 	return failure
 }
 
@@ -116,10 +106,11 @@ func errorOf(status int, exception, body string) *apierror.Error {
 
 func hideAccounts(text string) string { return namedAccount.ReplaceAllString(text, "${1}<account>") }
 
-// Reword makes a failure of Bedrock's fit for the caller, whether it came as a status, an exception or an event.
+// Reword classifies a failure of Bedrock's and words it for the caller, whether it came as a status, an exception or an event.
 func Reword(failure *apierror.Error) *apierror.Error {
 	failure.Type = cmp.Or(failure.Type, apierror.TypeOf(failure.Status))
 	failure.Message = cmp.Or(failure.Message, http.StatusText(failure.Status), string(failure.Type))
+	failure.Cause = causeOf(failure)
 	if hidden := hideAccounts(failure.Message); hidden != failure.Message {
 		failure.Message, failure.Detail = hidden, failure.Message
 		if failure.Status == http.StatusBadRequest {
@@ -130,5 +121,25 @@ func Reword(failure *apierror.Error) *apierror.Error {
 	if strings.Contains(failure.Message, "Input is too long for requested model") || failure.Code == "context_length_exceeded" {
 		failure.Message = "prompt is too long: " + failure.Message
 	}
+	rewordDenial(failure)
 	return failure
+}
+
+// rewordDenial keeps the caller from looking for a fault in their own key.
+func rewordDenial(failure *apierror.Error) {
+	original := cmp.Or(failure.Detail, failure.Message)
+	switch {
+	case failure.Cause == apierror.BadCredentials, failure.Cause == apierror.ExpiredCredentials:
+		// A bad signature's message goes on to quote the signed headers, session token included.
+		wording, _, _ := strings.Cut(original, "\n")
+		failure.Status, failure.Type, failure.Exception, failure.Code = http.StatusInternalServerError, apierror.Internal, "", ""
+		failure.Message, failure.Detail = "Bedrock refused the gateway's own AWS credentials, not your key: "+wording, wording
+	case failure.Status == http.StatusUnauthorized:
+		failure.Status, failure.Type, failure.Code, failure.Detail = http.StatusForbidden, apierror.Permission, "", original
+	case failure.Status == http.StatusForbidden:
+		failure.Detail = original
+	default:
+		return
+	}
+	failure.Message = accountID.ReplaceAllString(failure.Message, "<account>")
 }

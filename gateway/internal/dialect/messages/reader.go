@@ -9,8 +9,7 @@ import (
 // reader gathers a stream's ending, which is spread over its first event and its last two.
 type reader struct {
 	ending j.Value
-	// unfinished counts the blocks that have started and not stopped.
-	unfinished int
+	blocks blockOrder
 }
 
 func (*reader) ReadReply(body j.Value) (j.Value, error) {
@@ -26,7 +25,7 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 		return err
 	}
 	// A guardrail's verdict may come on any event, and a later one does not undo an intervention.
-	if r.ending.Get(hub.FieldGuardrailAction).Text() == "INTERVENED" {
+	if r.intervened() {
 		event = event.Delete(hub.FieldGuardrailAction)
 	}
 	for _, name := range [...]string{hub.FieldGuardrailAction, hub.FieldTrace} {
@@ -34,30 +33,36 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 			r.ending = r.ending.Set(name, value)
 		}
 	}
+	r.blocks.guarded = r.intervened()
 	index := event.Get("index").Int()
 	switch frame.Name {
 	case "message_start":
 		r.ending = r.ending.Set("usage", event.Get("message", "usage"))
 		return emit(hub.Event{Kind: hub.Start, Value: event.Get("message")})
 	case "content_block_start":
-		r.unfinished++
-		return emit(hub.Event{Kind: hub.BlockStart, Index: index, Value: event.Get("content_block")})
+		return r.blocks.start(index, event.Get("content_block"), emit)
 	case "content_block_delta":
-		return emit(hub.Event{Kind: hub.Delta, Index: index, Value: event.Get("delta")})
+		return r.blocks.delta(index, event.Get("delta"), emit)
 	case "content_block_stop":
-		r.unfinished--
-		return emit(hub.Event{Kind: hub.BlockStop, Index: index})
+		return r.blocks.stop(index, emit)
 	case "message_delta":
 		usage := overlay(r.ending.Get("usage"), event.Get("usage"))
 		r.ending = overlay(overlay(r.ending, event.Delete("type", "delta")), event.Get("delta")).Set("usage", usage)
 	case "message_stop":
+		if err := r.blocks.endGuardedText(emit); err != nil {
+			return err
+		}
 		// A refusal may break off anywhere, and is not passed off as a whole answer.
-		if reason := hub.StopReason(r.ending); reason == "" || r.unfinished != 0 && reason != "refusal" {
+		if reason := hub.StopReason(r.ending); reason == "" || r.blocks.open != "" && reason != "refusal" {
 			return apierror.BrokenStream("it lacks the end of a content block or the stop reason")
 		}
 		return emit(hub.Event{Kind: hub.Finish, Value: r.ending})
 	}
 	return nil
+}
+
+func (r *reader) intervened() bool {
+	return r.ending.Get(hub.FieldGuardrailAction).Text() == "INTERVENED"
 }
 
 func overlay(base, newer j.Value) j.Value {

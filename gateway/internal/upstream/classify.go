@@ -1,0 +1,72 @@
+package upstream
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+)
+
+// Bedrock gives one status to faults of several kinds, so its words must tell them apart. A 400 may go on to quote the
+// request, so the patterns that apply to one match only the start of the message.
+var (
+	credentialsException = regexp.MustCompile(`^(UnrecognizedClient|InvalidSignature|IncompleteSignature|MissingAuthenticationToken)`)
+	badAPIKey            = regexp.MustCompile(`(?i)^(Authentication failed|Invalid API Key|Bearer Token has expired)`)
+	iamDenial            = regexp.MustCompile(`(?i)not authorized to (perform|invoke)`)
+
+	missingModel = startsWith(
+		`The provided model identifier is invalid`,
+		`Could not resolve the foundation model`,
+		`This model version has reached the end of its life`,
+		`Invocation of model ID \S+ with on-demand throughput`,
+		`This action doesn.t support the model`,
+		`(The )?model \S+ (does not exist|does not support the \S+ API|isn.t supported on this route)`,
+		`(The )?(requested )?model (was )?not found`,
+	)
+	deniedModel = startsWith(
+		`(You don.t|Your account does not) have (access to|an agreement to) (the|this) model`,
+		`Model access is denied`,
+		`Model use case details have not been submitted`,
+		`Access denied. This Model is marked by provider as Legacy`,
+		`Access to \S+ models is not allowed`,
+		`\S+ is not available for this account`,
+		`data retention mode \S+ is not available for this model`,
+	)
+	deniedInvocation = regexp.MustCompile(`not authorized to perform: bedrock(-mantle)?:(InvokeModel\w*|CountTokens|CreateInference)\b`)
+	// narrowDenial may spare other routes. It concerns a resource that was named beside the model, or is an explicit
+	// deny, which is also how an IAM policy demands a certain guardrail or service tier.
+	narrowDenial = regexp.MustCompile(`:(guardrail|guardrail-profile|prompt)/|:project/proj|explicit deny`)
+	badGuardrail = startsWith(`(The )?(provided )?guardrail (identifier|version)`)
+	missingItem  = startsWith(`[\w ]+ with id \S+ not found`)
+)
+
+func startsWith(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:` + strings.Join(patterns, "|") + `)`)
+}
+
+// causeOf classifies one of Bedrock's refusals. It returns nothing where the status says enough.
+func causeOf(failure *apierror.Error) apierror.Cause {
+	status, message := failure.Status, failure.Message
+	denied := status == http.StatusUnauthorized || status == http.StatusForbidden
+	switch {
+	case strings.HasPrefix(failure.Exception, "ExpiredToken"):
+		return apierror.ExpiredCredentials
+	case credentialsException.MatchString(failure.Exception), denied && badAPIKey.MatchString(message):
+		return apierror.BadCredentials
+	case !denied && status != http.StatusBadRequest && status != http.StatusNotFound:
+		return ""
+	case missingModel.MatchString(message), failure.Code == "model_not_found":
+		return apierror.NoSuchModel
+	case deniedModel.MatchString(message):
+		return apierror.AccessDenied
+	case denied && deniedInvocation.MatchString(message) && !narrowDenial.MatchString(message):
+		return apierror.AccessDenied
+	// The OpenAI paths of bedrock-runtime answer an IAM denial with 401.
+	case status == http.StatusUnauthorized && !iamDenial.MatchString(message):
+		return apierror.BadCredentials
+	case denied, badGuardrail.MatchString(message), status == http.StatusNotFound && !missingItem.MatchString(message):
+		return apierror.SettingRefused
+	}
+	return ""
+}
