@@ -88,7 +88,11 @@ func (w *writers) check(file *os.File) writeState {
 	case errors.Is(err, unix.EAGAIN) && !onNetwork(file):
 		return hasWriter
 	}
-	path, err := filepath.EvalSymlinks(file.Name())
+	return w.checkEvents(file.Name())
+}
+
+func (w *writers) checkEvents(path string) writeState {
+	path, err := filepath.EvalSymlinks(path)
 	if err == nil && w.unclosed[entry{w.watchFolder(filepath.Dir(path)), filepath.Base(path)}] {
 		return hasWriter
 	}
