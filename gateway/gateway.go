@@ -18,11 +18,13 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/pipeline"
 	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
+	"github.com/outcrop-dev/outcrop/internal/logqueue"
 )
 
 // Options configure a Gateway. The zero value works.
 type Options struct {
-	// Logger gets one line a request. The default is slog's.
+	// Logger gets one line a request. The default is slog's. It is called in the background, and while it blocks,
+	// lines are queued and then dropped. A program that logs to a pipe should take SIGPIPE, with signal.Notify.
 	Logger *slog.Logger
 	// TracerProvider gets a span for each request and for each call to Bedrock. Without it, tracing is off.
 	TracerProvider trace.TracerProvider
@@ -44,6 +46,7 @@ type Options struct {
 // Gateway serves one ModelGateway's policy.
 type Gateway struct {
 	options  Options
+	log      *logqueue.Queue
 	policies *live.Store
 	pipeline *pipeline.Pipeline
 	admin    *admin.Server
@@ -52,11 +55,13 @@ type Gateway struct {
 
 // New makes a gateway, which is not ready until Load succeeds.
 func New(options Options) *Gateway {
-	options.Logger = cmp.Or(options.Logger, slog.Default())
+	var log *logqueue.Queue
+	options.Logger, log = logqueue.Wrap(cmp.Or(options.Logger, slog.Default()))
 	options.DrainTimeout = cmp.Or(options.DrainTimeout, 10*time.Minute)
 	recorder := telemetry.New(options.Logger, options.TracerProvider)
 	policies := &live.Store{Log: options.Logger, Telemetry: recorder, Pool: upstream.NewPool(options.SecretsDir)}
 	lessons, memory := &learn.Store{}, &admission.Memory{Limit: options.RequestMemory}
+	recorder.WatchLog(log)
 	recorder.WatchMemory(memory)
 	recorder.WatchLessons(func() []*learn.Lesson {
 		if current := policies.Current(); current != nil {
@@ -65,15 +70,21 @@ func New(options Options) *Gateway {
 		return nil
 	})
 
-	g := &Gateway{options: options, policies: policies}
+	g := &Gateway{options: options, log: log, policies: policies}
 	g.pipeline = &pipeline.Pipeline{Log: options.Logger, Policies: policies, Telemetry: recorder, Lessons: lessons, Memory: memory}
 	g.admin = &admin.Server{Policies: policies, Lessons: lessons, Metrics: recorder.Handler(), Draining: &g.draining}
 	return g
 }
 
+// loadLogTimeout is how long Load waits for its own lines, since its caller may exit next.
+const loadLogTimeout = 200 * time.Millisecond
+
 // Load makes a snapshot the live policy. Open requests keep the one that they began with, and after an error the
 // last good one keeps serving.
-func (g *Gateway) Load(snapshot []byte) error { return g.policies.Load(context.Background(), snapshot) }
+func (g *Gateway) Load(snapshot []byte) error {
+	defer g.log.Flush(loadLogTimeout)
+	return g.policies.Load(context.Background(), snapshot)
+}
 
 // Reject reports, in the log and on the admin port, that a newer policy exists but could not be made a snapshot.
 func (g *Gateway) Reject(err error) { g.policies.Reject(err) }

@@ -71,7 +71,7 @@ var _ = Describe("Learning", func() {
 					}
 					Expect(learned()).To(MatchJSON(`[{"model":"anthropic.` + model + `","facts":` + facts + `}]`))
 					Expect(stack.Admin("/metrics").Body).To(ContainSubstring(`outcrop_learned_facts{fact="` + kind + `"} 1`))
-					Expect(strings.Count(string(stack.Log.Contents()), "learned from a rejection")).To(Equal(1))
+					Eventually(func() int { return strings.Count(string(stack.Log.Contents()), "learned from a rejection") }).Should(Equal(1))
 				},
 				Entry("legacy thinking", modern, legacyThinking, "", "thinking.budget", `{"thinking":{"budget":"Refused"}}`),
 				Entry("adaptive thinking", old, adaptive, "", "thinking.adaptive", `{"thinking":{"adaptive":"Refused"}}`),

@@ -12,8 +12,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/outcrop-dev/outcrop/controllers"
+	"github.com/outcrop-dev/outcrop/internal/logqueue"
 )
 
 func newOperatorCommand() *cobra.Command {
@@ -58,10 +60,15 @@ It must be able to reach the admin port of the gateway pods.`,
 			if err != nil {
 				return fmt.Errorf("find the cluster (outside a pod, set --kubeconfig or KUBECONFIG): %w", err)
 			}
-			options.Logger = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
-			ctrllog.SetLogger(logr.FromSlogHandler(options.Logger.Handler()))
-			klog.SetSlogLogger(options.Logger)
-			return controllers.Run(cmd.Context(), cluster, options)
+			return withLog(cmd, func(logger *slog.Logger, queue *logqueue.Queue) error {
+				options.Logger = logger
+				ctrllog.SetLogger(logr.FromSlogHandler(logger.Handler()))
+				klog.SetSlogLogger(logger)
+				dropped := queue.Metric()
+				ctrlmetrics.Registry.MustRegister(dropped)
+				defer ctrlmetrics.Registry.Unregister(dropped)
+				return controllers.Run(cmd.Context(), cluster, options)
+			})
 		},
 	}
 	flags := cmd.Flags()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	"github.com/outcrop-dev/outcrop/internal/cli/feed"
+	"github.com/outcrop-dev/outcrop/internal/logqueue"
 )
 
 // podShutdownDelay is how long a terminating pod goes on accepting requests, while Services stop sending them.
@@ -41,7 +42,7 @@ func newServeCommand() *cobra.Command {
 		Use:   "serve -f PATH...",
 		Short: "Run a gateway from files, with no cluster",
 		Long: `Run a gateway from the same resources that the operator reads, with the same defaults and validation.
-Edits take effect as they are saved. A file that does not parse or validate leaves the last good policy serving;
+Edits take effect as they are saved. A file that does not parse or validate keeps its last good content;
 an object that loses a conflict or names a missing backend is logged, and affects only itself.
 AWS credentials come from the default chain. SIGTERM or Ctrl-C lets open requests finish; a second one kills.`,
 		Example: `  # Serve a folder of resources on 127.0.0.1:8080
@@ -51,7 +52,7 @@ AWS credentials come from the default chain. SIGTERM or Ctrl-C lets open request
   outcrop serve -f gateways.yaml routes/*.yaml --gateway eu --listen :8080`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.files.Paths = append(o.files.Paths, args...)
-			return o.run(cmd.Context(), slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil)))
+			return withLog(cmd, func(logger *slog.Logger, _ *logqueue.Queue) error { return o.run(cmd.Context(), logger) })
 		},
 	}
 	addPolicyFlags(cmd, &o.files)
@@ -103,9 +104,12 @@ func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
 	}
 	defer flushTraces()
 	g := gateway.New(options)
+	// Start may wait for a file that is being written, and a signal must end that wait.
+	started := context.AfterFunc(ctx, cancel)
 	if err := source.Start(lifetime, g); err != nil {
 		return err
 	}
+	started()
 	paceCollector(lifetime, options.RequestMemory)
 
 	traffic, err := net.Listen("tcp", o.listen)

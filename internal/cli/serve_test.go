@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
@@ -15,11 +16,14 @@ import (
 	"regexp"
 	"runtime/debug"
 	"strings"
+	"syscall"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
+	"github.com/tidwall/gjson"
 	"k8s.io/client-go/util/cert"
 
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
@@ -214,6 +218,81 @@ var _ = Describe("The binary in a pod", Ordered, ContinueOnFailure, func() {
 
 		project(third, thirdKey)
 		Eventually(callTrusting).WithArguments(third).Should(beServed)
+	})
+
+	// serveFiles serves a folder, with its log going to a pipe, and has read that as far as the addresses.
+	serveFiles := func() (folder string, pipe *os.File, log *bufio.Reader, command *exec.Cmd) {
+		GinkgoHelper()
+		folder = GinkgoT().TempDir()
+		Expect(os.WriteFile(folder+"/gateway.yaml", []byte(
+			"{apiVersion: outcrop.dev/v1alpha1, kind: ModelGateway, metadata: {name: main}, spec: {region: us-east-1}}"), 0o600)).To(Succeed())
+		Expect(os.WriteFile(folder+"/key.yaml", []byte(gatewaytest.ClientKey("tester", gatewaytest.Key, "")), 0o600)).To(Succeed())
+		command = exec.Command(binary, "serve", "-f", folder, "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0")
+		command.Env = []string{"HOME=" + folder, "AWS_EC2_METADATA_DISABLED=true",
+			"AWS_ACCESS_KEY_ID=" + bedrocksim.AccessKeyID, "AWS_SECRET_ACCESS_KEY=" + bedrocksim.SecretAccessKey}
+		pipe, stderr, err := os.Pipe()
+		Expect(err).NotTo(HaveOccurred())
+		command.Stderr = stderr
+		Expect(command.Start()).To(Succeed())
+		DeferCleanup(func() { _, _ = command.Process.Kill(), pipe.Close() })
+		Expect(stderr.Close()).To(Succeed())
+		log = bufio.NewReader(pipe)
+		for admin = ""; admin == ""; {
+			line, err := log.ReadString('\n')
+			Expect(err).NotTo(HaveOccurred())
+			traffic, admin = gjson.Get(line, "listen").Str, gjson.Get(line, "admin_listen").Str
+		}
+		return folder, pipe, log, command
+	}
+	client := &http.Client{Timeout: time.Minute}
+	listModels := func() int {
+		GinkgoHelper()
+		request, err := http.NewRequest(http.MethodGet, "http://"+traffic+"/v1/models", nil)
+		Expect(err).NotTo(HaveOccurred())
+		request.Header.Set("X-Api-Key", gatewaytest.Key)
+		response, err := client.Do(request)
+		Expect(err).NotTo(HaveOccurred())
+		return gatewaytest.ReadReply(response).Status
+	}
+	const overPipeSize = 400
+
+	DescribeTable("serves, takes edits and exits when its log", func(closed bool, dropped string) {
+		folder, pipe, _, command := serveFiles()
+		if closed {
+			Expect(pipe.Close()).To(Succeed())
+		}
+		for range overPipeSize {
+			Expect(listModels()).To(Equal(http.StatusOK))
+		}
+		Expect(os.Remove(folder + "/key.yaml")).To(Succeed())
+		Eventually(listModels).Should(Equal(http.StatusUnauthorized))
+		Expect(client.Get("http://" + admin + "/metrics")).To(HaveHTTPBody(MatchRegexp(`\noutcrop_log_lines_dropped_total ` + dropped)))
+		Expect(command.Process.Signal(syscall.SIGTERM)).To(Succeed())
+		exited := make(chan error, 1)
+		go func() { exited <- command.Wait() }()
+		Eventually(exited).Should(Receive(Succeed()))
+	}, Entry("is not read", false, "0"), Entry("is closed", true, "[1-9]"))
+
+	It("writes the lines that wait before it exits", func() {
+		_, _, log, command := serveFiles()
+		for range overPipeSize {
+			listModels()
+		}
+		// A line that has just been written shows the gateway that the log is still read.
+		first := make([]byte, 16<<10)
+		Expect(io.ReadFull(log, first)).To(Equal(len(first)))
+		Expect(command.Process.Signal(syscall.SIGTERM)).To(Succeed())
+		Eventually(func() error {
+			response, err := client.Get("http://" + admin + "/healthz")
+			if err == nil {
+				_ = response.Body.Close()
+			}
+			return err
+		}).Should(HaveOccurred(), "the drain must end first")
+		rest, err := io.ReadAll(log)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(strings.Count(string(first)+string(rest), `"msg":"request"`)).To(Equal(overPipeSize))
+		Expect(command.Wait()).To(Succeed())
 	})
 
 	DescribeTable("does not fall back to plain HTTP", func(ctx SpecContext, line, message string) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
+	"github.com/outcrop-dev/outcrop/internal/logqueue"
 )
 
 type metrics struct {
@@ -74,6 +75,9 @@ func (m *metrics) PolicyLoaded(snapshot string) {
 
 // PolicyRejected records that the newest policy is not the one served.
 func (m *metrics) PolicyRejected() { m.policyStale.Set(1) }
+
+// WatchLog reads the count of dropped log lines at each scrape.
+func (m *metrics) WatchLog(queue *logqueue.Queue) { m.registry.MustRegister(queue.Metric()) }
 
 // WatchMemory reads the requests' memory budget at each scrape.
 func (m *metrics) WatchMemory(memory *admission.Memory) {

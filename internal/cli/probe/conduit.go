@@ -12,7 +12,6 @@ import (
 	"net"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -42,21 +41,24 @@ const (
 type conduit struct {
 	url, key string
 	client   http.Client
-	// cause is the detail of the last failure, which a gateway logs and keeps from its callers.
-	cause atomic.Value
-	close func() error
+	// causes has the detail of the last failure, which a gateway logs and keeps from its callers.
+	causes chan string
+	close  func() error
 }
 
 func openConduit(ctx context.Context, p *Plan, secretsDir string) (*conduit, error) {
 	// The key keeps the machine's other users from spending on the account.
-	c := &conduit{key: rand.Text(), client: http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: requestTimeout}}
+	c := &conduit{key: rand.Text(), causes: make(chan string, 1), client: http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: requestTimeout}}
 	snapshot, err := unadapted(p, c.key).Encode()
 	if err != nil {
 		return nil, err
 	}
 	logger := slog.New(slog.NewTextHandler(io.Discard, &slog.HandlerOptions{ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
 		if attr.Key == "detail" {
-			c.cause.Store(attr.Value.String())
+			select {
+			case c.causes <- attr.Value.String():
+			default:
+			}
 		}
 		return attr
 	}}))
@@ -152,7 +154,10 @@ func (c *conduit) send(ctx context.Context, subject int, op operation, fields st
 		return answer{message: err.Error()}
 	}
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + c.key}}
-	c.cause.Store("")
+	select {
+	case <-c.causes: // of a request that got no answer
+	default:
+	}
 	response, err := c.client.Do(request)
 	if err != nil {
 		return answer{message: "no answer: " + errors.Unwrap(err).Error()}
@@ -166,8 +171,23 @@ func (c *conduit) send(ctx context.Context, subject int, op operation, fields st
 		return answer{message: "the request was changed on its way: " + changes}
 	}
 	message := gjson.GetBytes(body, "error.message").Str + gjson.GetBytes(body, "message").Str
-	if cause, _ := c.cause.Load().(string); cause != "" && response.StatusCode >= http.StatusInternalServerError {
-		message = cause
+	if response.StatusCode >= http.StatusBadRequest {
+		cause := c.awaitCause(ctx)
+		if cause != "" && response.StatusCode >= http.StatusInternalServerError {
+			message = cause
+		}
 	}
 	return answer{response.StatusCode, message}
+}
+
+// awaitCause waits for a failure's line in the log, which may come just after the reply.
+func (c *conduit) awaitCause(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	select {
+	case cause := <-c.causes:
+		return cause
+	case <-ctx.Done():
+		return ""
+	}
 }
