@@ -2,10 +2,15 @@ package gateway_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"strconv"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -54,6 +59,69 @@ var _ = Describe("Telemetry", func() {
 		return (&Script{Unary: `{"type":"message","role":"assistant","model":"answerer","content":[],"stop_reason":"end_turn","usage":` + usage + `}`}).Upstream
 	}
 	const cached = `{"input_tokens":3,"output_tokens":5,"cache_read_input_tokens":700,"cache_creation_input_tokens":11}`
+
+	Describe("the access log", func() {
+		DescribeTable("gives the cause of the gateway's own 400, and none of the caller's text", func(path, body, cause string) {
+			stack = Start(Setup{})
+			Expect(stack.Post(path, body).Status).To(Equal(400))
+			Expect(logged().Get("detail").Str).To(ContainSubstring(cause))
+			Expect(logged().Raw).NotTo(ContainSubstring("private"))
+		},
+			Entry(nil, messagesPath, ask(model, "private", `,"stream":"private"`), "stream: must be true or false"),
+			Entry(nil, messagesPath, `{"private \" private":{"private":1,"private":2}}`, "duplicate object member name"),
+			Entry(nil, messagesPath, `{"`+strings.Repeat("private ", 100)+`":{"private":1,"private":2}}`, "not valid JSON"),
+			Entry(nil, messagesPath, `{"private":"\ud800private\q"}`, "not valid JSON"),
+			Entry(nil, messagesPath, `{"private":"a" "private"}`, "not valid JSON"),
+			Entry(nil, "/v1/chat/completions", `{"model":"`+model+`","messages":[{"role":"user","content":[{"type":"private"}]}]}`,
+				"messages[0].content[0].type …: cannot be sent to"),
+			Entry(nil, "/v1/chat/completions", `{"model":"`+model+`","messages":[{"role":"user","content":[{"type":"`+strings.Repeat("private ", 100)+`"}]}]}`,
+				"messages[0].content[0].type"),
+		)
+
+		DescribeTable("gives the cause of Bedrock's 400 in its own words", func(message, detail string) {
+			stack = Start(Setup{Upstream: func(http.Handler) http.Handler {
+				return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+					w.Header().Set("X-Amzn-Errortype", "ValidationException")
+					http.Error(w, `{"message":`+strconv.Quote(message)+`}`, http.StatusBadRequest)
+				})
+			}})
+			Expect(stack.Post(messagesPath, ask(model, "private", "")).Body).To(ContainSubstring("private"))
+			Expect(logged().Get("detail").Str).To(Equal("Bedrock refused the request" + detail))
+			Expect(logged().Raw).NotTo(ContainSubstring("private"))
+		},
+			Entry(nil, "messages.2.content.0: Input tag 'private' does not match", " at messages.2.content.0: a value is not valid"),
+			Entry(nil, "The model returned the following errors: tools.1.custom.input_schema.private: Extra inputs are not permitted",
+				" at tools.1.custom.input_schema: a field is not known"),
+			Entry(nil, "Input is too long for requested model: private", ": the input is too long"),
+			Entry(nil, "private: no", "; only the caller got its words, which can quote the prompt"),
+		)
+
+		It("has the source address, and the start of the user agent as text", func() {
+			stack = Start(Setup{})
+			const agent = `sdk/1 ","client":"other`
+			stack.Post(messagesPath, ask(model, "hi", ""), "User-Agent: "+agent+"\xff"+strings.Repeat("x", 9000), "X-Forwarded-For: 192.0.2.1")
+			Expect(logged().Get("user_agent").Str).To(And(HavePrefix(agent+"?x"), HaveLen(200)))
+			Expect(logged().Get("source_address").Str).To(MatchRegexp(`^127\.0\.0\.1:\d+$`))
+		})
+
+		It("holds up no request and no drain when an embedding program's logger blocks", func() {
+			unread, log := io.Pipe()
+			snapshot := Start(Setup{}).Snapshot
+			DeferCleanup(unread.Close)
+			g := gateway.New(gateway.Options{Logger: slog.New(slog.NewJSONHandler(log, nil))})
+			traffic, admin := httptest.NewUnstartedServer(nil).Listener, httptest.NewUnstartedServer(nil).Listener
+			ctx, stop := context.WithCancel(context.Background())
+			DeferCleanup(stop)
+			stopped := make(chan error, 1)
+			go func() { stopped <- errors.Join(g.Load(snapshot), g.Serve(ctx, traffic, admin)) }()
+			client := &http.Client{Timeout: time.Minute}
+			for range 3 {
+				Expect(client.Get("http://" + traffic.Addr().String() + "/v1/models")).To(And(HaveHTTPStatus(401), HaveHTTPBody(ContainSubstring("key"))))
+			}
+			stop()
+			Eventually(stopped, "30s").Should(Receive(Succeed()))
+		})
+	})
 
 	Describe("metrics", func() {
 		It("add up each type of token, and time the first token of streams only", func() {

@@ -52,9 +52,11 @@ func Errorf(status int, format string, args ...any) *Error {
 	return &Error{Status: status, Type: TypeOf(status), Message: fmt.Sprintf(format, args...)}
 }
 
-// Invalid is a 400.
+// Invalid is a 400 in the gateway's own words. The log gets them too, so a caller's value must be quoted, as by %q.
 func Invalid(format string, args ...any) *Error {
-	return Errorf(http.StatusBadRequest, format, args...)
+	failure := Errorf(http.StatusBadRequest, format, args...)
+	failure.Detail = withoutQuotes(failure.Message)
+	return failure
 }
 
 // From finds the Error in err. Anything else is a fault of the gateway's, whose text stays in the log.

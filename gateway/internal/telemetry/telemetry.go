@@ -19,6 +19,8 @@ import (
 type Record struct {
 	Start time.Time
 	API   string
+	// Source is the address of the connection's far end, which may be a proxy. UserAgent is the caller's own text.
+	Source, UserAgent string
 	// Client, Route and Target come from the policy, so they are safe as metric labels. The model names do not.
 	Client, Route, Target string
 	Model, UpstreamModel  string
@@ -73,7 +75,7 @@ func New(log *slog.Logger, provider trace.TracerProvider) *Telemetry {
 // Begin starts the record of a request.
 func (t *Telemetry) Begin(request *http.Request, api string) *Record {
 	t.open.Inc()
-	r := &Record{Start: time.Now(), API: api}
+	r := &Record{Start: time.Now(), API: api, Source: request.RemoteAddr, UserAgent: bounded(request.UserAgent(), maxUserAgent)}
 	if t.tracer != nil {
 		r.span = t.startSpan(request, api)
 	}
@@ -87,13 +89,14 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 	t.count(r, elapsed)
 
 	usage := r.LastAttempt().Usage
-	attrs := append(make([]slog.Attr, 0, 24),
+	attrs := append(make([]slog.Attr, 0, 26),
 		slog.String("api", r.API), slog.Int("status", r.Status), slog.Float64("duration_ms", milliseconds(elapsed)),
 		slog.String("request_id", r.RequestID), slog.String("client", r.Client), slog.String("model", r.Model),
 		slog.String("route", r.Route), slog.String("target", r.Target), slog.String("upstream_model", r.UpstreamModel),
 		slog.String("protocol", r.Protocol), slog.Bool("stream", r.Stream), slog.String("changes", r.Changes.String()), slog.String("snapshot", r.Snapshot),
 		slog.Int("input_tokens", usage.Input), slog.Int("output_tokens", usage.Output),
-		slog.Int("cache_read_tokens", usage.CacheRead), slog.Int("cache_write_tokens", usage.CacheWrite))
+		slog.Int("cache_read_tokens", usage.CacheRead), slog.Int("cache_write_tokens", usage.CacheWrite),
+		slog.String("source_address", r.Source), slog.String("user_agent", r.UserAgent))
 	if r.UpstreamRequestID != "" {
 		attrs = append(attrs, slog.String("upstream_request_id", r.UpstreamRequestID))
 	}
@@ -103,7 +106,7 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 	// A failure's message stays out, since Bedrock's can quote the prompt.
 	if r.Failure != nil {
 		attrs = append(attrs, slog.String("error", r.Failure.Class()),
-			slog.String("exception", r.Failure.Exception), slog.String("detail", r.Failure.Detail))
+			slog.String("exception", r.Failure.Exception), slog.String("detail", detailOf(r.Failure)))
 	}
 	if failovers := loggedFailovers(r.Attempts); len(failovers) > 0 {
 		attrs = append(attrs, slog.Any("failovers", failovers))
@@ -128,7 +131,7 @@ type loggedFailover struct {
 func loggedFailovers(attempts []Attempt) (logged []loggedFailover) {
 	for _, a := range attempts {
 		if a.FailedOver {
-			logged = append(logged, loggedFailover{a.Target, a.Failure.Class(), a.Failure.Exception, a.RequestID, a.Failure.Detail, a.Usage.Input})
+			logged = append(logged, loggedFailover{a.Target, a.Failure.Class(), a.Failure.Exception, a.RequestID, detailOf(a.Failure), a.Usage.Input})
 		}
 	}
 	return logged
