@@ -1,7 +1,9 @@
 package gateway
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/go-json-experiment/json"
@@ -14,8 +16,9 @@ import (
 
 // DryRun plans requests by the same code as a Gateway, and sends nothing.
 type DryRun struct {
-	table   *policy.Table
-	lessons learn.Store
+	table     *policy.Table
+	endpoints map[string]upstream.Endpoints
+	lessons   learn.Store
 }
 
 // Rendering is the request that a Gateway would send first, short of its signature.
@@ -32,10 +35,19 @@ type Change struct {
 	Rule, Detail, Cause string
 }
 
-// NewDryRun reads a snapshot, as Gateway.Load does.
+// NewDryRun reads a snapshot, as Gateway.Load does, and the AWS settings that decide its backends' hosts.
 func NewDryRun(snapshot []byte) (*DryRun, error) {
 	table, err := policy.Open(snapshot)
-	return &DryRun{table: table}, err
+	if err != nil {
+		return nil, err
+	}
+	d := &DryRun{table: table, endpoints: map[string]upstream.Endpoints{}}
+	for name, connection := range table.Backends {
+		if d.endpoints[name], err = upstream.EndpointsOf(context.Background(), connection); err != nil {
+			return nil, fmt.Errorf("%s: %w", policy.BackendName(name), err)
+		}
+	}
+	return d, nil
 }
 
 // Learn takes in what a running gateway has learned. The report is its answer to GET /policy on the admin port.
@@ -54,11 +66,7 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	endpoints, err := upstream.EndpointsOf(r.Context(), d.table.Backends[planned.To.Target.Backend])
-	if err != nil {
-		return nil, err
-	}
-	url, err := endpoints.URL(planned)
+	url, err := d.endpoints[planned.To.Target.Backend].URL(planned)
 	if err != nil {
 		return nil, err
 	}

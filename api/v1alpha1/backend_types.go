@@ -44,6 +44,23 @@ type Connection struct {
 	// Endpoints replace the region's public Bedrock hosts, for instance with VPC endpoints.
 	// +optional
 	Endpoints *Endpoints `json:"endpoints,omitempty"`
+
+	// FIPS uses the region's FIPS endpoints of Bedrock and STS. Mantle has none, so nothing is sent to its public host.
+	// When absent, AWS_USE_FIPS_ENDPOINT in the gateway's environment decides.
+	// +optional
+	FIPS bool `json:"fips,omitempty,omitzero"`
+
+	// Proxy is an egress proxy for the calls to Bedrock and STS, such as http://proxy.egress.svc:3128. The cluster
+	// administrator must list it in the chart's allowedEndpoints.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^https?://[^\s/?#@]+/?$`
+	// +optional
+	Proxy string `json:"proxy,omitempty"`
+
+	// CABundleSecretRef names a Secret whose ca.crt holds the PEM certificates to trust, in place of the system's, for
+	// the calls to Bedrock and STS. It needs a proxy, or else endpoints that are listed in the chart's allowedEndpoints.
+	// +optional
+	CABundleSecretRef *SecretReference `json:"caBundleSecretRef,omitempty"`
 }
 
 // Endpoints are base URLs of Bedrock. Each must be HTTPS on one of Bedrock's own hosts, or have an origin that

@@ -137,6 +137,19 @@ spec:
                       required:
                       - name
                       type: object
+                    caBundleSecretRef:
+                      description: |-
+                        CABundleSecretRef names a Secret whose ca.crt holds the PEM certificates to trust, in place of the system's, for
+                        the calls to Bedrock and STS. It needs a proxy, or else endpoints that are listed in the chart's allowedEndpoints.
+                      properties:
+                        name:
+                          description: Name of the Secret.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - name
+                      type: object
                     credentialsSecretRef:
                       description: |-
                         CredentialsSecretRef names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, optionally,
@@ -171,10 +184,22 @@ spec:
                       maxLength: 1224
                       pattern: ^[\w+=,.@:/-]{2,}$
                       type: string
+                    fips:
+                      description: |-
+                        FIPS uses the region's FIPS endpoints of Bedrock and STS. Mantle has none, so nothing is sent to its public host.
+                        When absent, AWS_USE_FIPS_ENDPOINT in the gateway's environment decides.
+                      type: boolean
                     name:
                       description: Name is what a target's backend field refers to.
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    proxy:
+                      description: |-
+                        Proxy is an egress proxy for the calls to Bedrock and STS, such as http://proxy.egress.svc:3128. The cluster
+                        administrator must list it in the chart's allowedEndpoints.
+                      maxLength: 512
+                      pattern: ^https?://[^\s/?#@]+/?$
                       type: string
                     region:
                       description: Region is the AWS region, such as us-east-1.
@@ -205,6 +230,19 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              caBundleSecretRef:
+                description: |-
+                  CABundleSecretRef names a Secret whose ca.crt holds the PEM certificates to trust, in place of the system's, for
+                  the calls to Bedrock and STS. It needs a proxy, or else endpoints that are listed in the chart's allowedEndpoints.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                required:
+                - name
+                type: object
               claudeProtocol:
                 description: |-
                   ClaudeProtocol moves every Claude target whose protocol is Auto, and overrules callers' X-Outcrop-Protocol
@@ -265,6 +303,11 @@ spec:
                 maxLength: 1224
                 pattern: ^[\w+=,.@:/-]{2,}$
                 type: string
+              fips:
+                description: |-
+                  FIPS uses the region's FIPS endpoints of Bedrock and STS. Mantle has none, so nothing is sent to its public host.
+                  When absent, AWS_USE_FIPS_ENDPOINT in the gateway's environment decides.
+                type: boolean
               imagePullSecrets:
                 description: ImagePullSecrets name Secrets of this namespace with
                   which to pull the gateway's image.
@@ -315,6 +358,13 @@ spec:
               priorityClassName:
                 description: PriorityClassName is the pods' PriorityClass.
                 maxLength: 253
+                type: string
+              proxy:
+                description: |-
+                  Proxy is an egress proxy for the calls to Bedrock and STS, such as http://proxy.egress.svc:3128. The cluster
+                  administrator must list it in the chart's allowedEndpoints.
+                maxLength: 512
+                pattern: ^https?://[^\s/?#@]+/?$
                 type: string
               region:
                 description: Region is the AWS region, such as us-east-1.

@@ -154,8 +154,10 @@ func defaultResources() *corev1.ResourceRequirements {
 func secretsOf(spec v1alpha1.ModelGatewaySpec) []string {
 	var names []string
 	for _, backend := range append([]v1alpha1.Backend{{Connection: spec.Connection}}, spec.Backends...) {
-		if ref := cmp.Or(backend.CredentialsSecretRef, backend.APIKeySecretRef); ref != nil {
-			names = append(names, ref.Name)
+		for _, ref := range []*v1alpha1.SecretReference{backend.CredentialsSecretRef, backend.APIKeySecretRef, backend.CABundleSecretRef} {
+			if ref != nil {
+				names = append(names, ref.Name)
+			}
 		}
 	}
 	slices.Sort(names)

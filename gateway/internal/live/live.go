@@ -31,9 +31,8 @@ func (p *Policy) CanServe(ctx context.Context) bool {
 	if len(used) == 0 {
 		used = p.Backends
 	}
-	for name, backend := range used {
-		alone := upstream.Backends{name: backend}
-		if alone.CheckSecrets(ctx) == nil {
+	for _, backend := range used {
+		if backend.Check(ctx) == nil {
 			return true
 		}
 	}
@@ -76,13 +75,13 @@ func (s *Store) Load(ctx context.Context, snapshot []byte) error {
 	previous := s.current.Swap(next)
 	recovered := s.problem.Swap(nil) != nil
 	if overrides := upstream.Overrides(); previous == nil && len(overrides) > 0 {
-		s.Log.Warn("the environment replaces every backend's endpoints", "variables", overrides)
+		s.Log.Warn("the environment replaces Bedrock's endpoints", "variables", overrides)
 	}
 	if recovered || previous == nil || previous.ID != next.ID {
 		s.Telemetry.PolicyLoaded(next.ID)
 		s.Log.Info("policy loaded", "snapshot", next.ID, "routes", len(next.Routes), "keys", len(next.Keys))
 		if err := next.Backends.CheckSecrets(ctx); err != nil {
-			s.Log.Error("a backend has no credentials", "error", err)
+			s.Log.Error("a backend cannot be used", "error", err)
 		}
 	}
 	return nil
@@ -93,8 +92,7 @@ func (s *Store) build(ctx context.Context, snapshot []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	backends, err := s.Pool.Backends(ctx, table.Backends)
-	return &Policy{table, backends}, err
+	return &Policy{table, s.Pool.Backends(ctx, table.Backends)}, nil
 }
 
 // Reject makes it visible that the newest policy is not the one being served.

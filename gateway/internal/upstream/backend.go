@@ -5,118 +5,151 @@ package upstream
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"net"
-	"net/http"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
-
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
 // Backend is a region of Bedrock and an identity to use there.
 type Backend struct {
-	who       identity
+	name      string
+	settings  settings
+	connector *connector
 	breakers  *breakers
-	endpoints Endpoints
-	// apiKey is set if the credentials' session token is a Bedrock API key, to send in place of a signature.
-	apiKey      bool
-	credentials aws.CredentialsProvider
-	signer      *v4.Signer
-	transport   http.RoundTripper
-	checkSecret func(context.Context) error
-	// previous is the backend that this one replaced while its Secret could not be read.
+	// previous is the backend that this one replaced while its Secret could not be read. It has the same destination.
 	previous *Backend
 }
 
-// Pool makes backends. It keeps connections and credentials from one policy to the next.
-// Only one goroutine may use it at a time.
-type Pool struct {
-	secretsDir string
-	transport  *http.Transport
-	identities map[identity]aws.CredentialsProvider
-	backends   Backends
-	breakers   *breakers
+// settings are a backend's fields, in a form that can be compared.
+type settings struct {
+	destination
+	// secret names the Secret with the credentials, and apiKey says which kind it holds.
+	secret string
+	apiKey bool
 }
 
-// NewPool makes a pool that finds Secrets in folders of their names under secretsDir.
-func NewPool(secretsDir string) *Pool {
-	return &Pool{secretsDir: secretsDir, breakers: newBreakers(), transport: &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 10 * time.Second, KeepAlive: 30 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 10 * time.Second,
-		ForceAttemptHTTP2:   true,
-		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
-		// On HTTP/1.1 each stream holds a connection, and the default of two idle ones would redial nearly all.
-		MaxIdleConnsPerHost:    4096,
-		IdleConnTimeout:        90 * time.Second,
-		MaxResponseHeaderBytes: 64 << 10,
-		DisableCompression:     true,
-	}}
+// destination is everything that decides where a prompt goes. The role picks the AWS account.
+type destination struct {
+	region, roleARN, externalID string
+	endpoints                   v1alpha1.Endpoints
+	fips                        bool
+	proxy, caBundleSecret       string
+}
+
+func settingsOf(connection v1alpha1.Connection) settings {
+	none := &v1alpha1.SecretReference{}
+	return settings{
+		destination: destination{
+			region: connection.Region, roleARN: connection.RoleARN, externalID: connection.ExternalID,
+			endpoints: *cmp.Or(connection.Endpoints, &v1alpha1.Endpoints{}),
+			fips:      connection.FIPS, proxy: connection.Proxy, caBundleSecret: cmp.Or(connection.CABundleSecretRef, none).Name,
+		},
+		secret: cmp.Or(connection.APIKeySecretRef, connection.CredentialsSecretRef, none).Name,
+		apiKey: connection.APIKeySecretRef != nil,
+	}
+}
+
+// Check says why the backend cannot send, as far as that can be told without the network.
+func (b *Backend) Check(ctx context.Context) error {
+	client, err := b.connector.client(ctx)
+	if err == nil {
+		err = client.credentials.check()
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", policy.BackendName(b.name), err)
+	}
+	return nil
 }
 
 // Backends are those of one policy, by name.
 type Backends map[string]*Backend
 
-// Get returns the backend to send through. A pod from before a Secret was referenced has no such mount, and goes on
-// with its earlier backend until the rollout replaces it.
+// Get returns the backend to send through. A pod from before a Secret was referenced has no such mount. Until the
+// rollout replaces it, it uses its earlier credentials, provided that nothing else about the backend has changed.
 func (b Backends) Get(ctx context.Context, name string) *Backend {
 	backend := b[name]
-	if backend != nil && backend.previous != nil && backend.checkSecret(ctx) != nil {
+	if backend != nil && backend.previous != nil && backend.Check(ctx) != nil {
 		return backend.previous
 	}
 	return backend
 }
 
-// CheckSecrets reports the first Secret that cannot be read.
+// CheckSecrets names, on one line, each backend whose Secrets or AWS settings cannot be used, and says why.
 func (b Backends) CheckSecrets(ctx context.Context) error {
+	var problems []string
 	for _, name := range slices.Sorted(maps.Keys(b)) {
-		if err := b[name].checkSecret(ctx); err != nil {
-			return err
+		if err := b[name].Check(ctx); err != nil {
+			problems = append(problems, err.Error())
 		}
 	}
-	return nil
+	if len(problems) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(problems, "; "))
 }
 
-// Backends makes the backends of a policy. A Secret that cannot be read does not fail it, or one typo would hold up
-// every other edit, revoked keys included.
-func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Connection) (Backends, error) {
-	backends, identities := Backends{}, map[identity]aws.CredentialsProvider{}
+// Pool makes backends. It keeps connections and credentials from one policy to the next.
+type Pool struct {
+	secretsDir string
+	dial       Dial
+	breakers   *breakers
+
+	mu         sync.Mutex
+	connectors map[settings]*connector
+	backends   Backends
+}
+
+// NewPool makes a pool that finds Secrets in folders of their names under secretsDir.
+func NewPool(secretsDir string) *Pool {
+	dialer := &net.Dialer{Timeout: 10 * time.Second, KeepAlive: 30 * time.Second}
+	return &Pool{secretsDir: secretsDir, dial: dialer.DialContext, breakers: newBreakers()}
+}
+
+// Backends makes the backends of a policy. It cannot fail, or one typo would hold up every other edit, revoked keys
+// included. A backend that cannot be set up fails its own requests.
+func (p *Pool) Backends(ctx context.Context, connections map[string]v1alpha1.Connection) Backends {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	backends, connectors := Backends{}, map[settings]*connector{}
 	for name, connection := range connections {
-		endpoints, err := EndpointsOf(ctx, connection)
-		if err != nil {
-			return nil, err
-		}
-		who := identityOf(connection)
-		credentials := cmp.Or(identities[who], p.identities[who])
-		if credentials == nil {
-			if credentials, err = who.credentials(ctx, p.secretsDir); err != nil {
-				return nil, err
-			}
-		}
-		identities[who] = credentials
-		backend := &Backend{
-			who: who, breakers: p.breakers, endpoints: endpoints, apiKey: who.apiKey && p.secretsDir != "",
-			credentials: credentials, signer: v4.NewSigner(), transport: p.transport,
-			checkSecret: func(ctx context.Context) error { return who.checkSecret(ctx, p.secretsDir) },
-		}
-		if earlier := p.backends.Get(ctx, name); earlier != nil && backend.checkSecret(ctx) != nil && earlier.checkSecret(ctx) == nil {
+		s := settingsOf(connection)
+		connectors[s] = cmp.Or(connectors[s], p.connectors[s], &connector{settings: s, pool: p})
+		backend := &Backend{name: name, settings: s, connector: connectors[s], breakers: p.breakers}
+		earlier := p.backends.Get(ctx, name)
+		if earlier != nil && earlier.settings.destination == s.destination && backend.Check(ctx) != nil && earlier.Check(ctx) == nil {
 			backend.previous = earlier
+			connectors[earlier.settings] = earlier.connector
 		}
 		backends[name] = backend
 	}
-	p.identities, p.backends = identities, backends
-	return backends, nil
+	for s, old := range p.connectors {
+		if connectors[s] == nil {
+			old.closeIdle()
+		}
+	}
+	p.connectors, p.backends = connectors, backends
+	return backends
 }
 
-// DialWith replaces the way in which connections are made. It must precede the first request.
-func (p *Pool) DialWith(dial Dial) { p.transport.DialContext = dial }
+// DialWith replaces the way in which connections are made. Backends that are already set up keep theirs.
+func (p *Pool) DialWith(dial Dial) { p.dial = dial }
 
 // Dial connects to an address.
 type Dial = func(ctx context.Context, network, address string) (net.Conn, error)
 
 // Close drops idle connections.
-func (p *Pool) Close() { p.transport.CloseIdleConnections() }
+func (p *Pool) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, c := range p.connectors {
+		c.closeIdle()
+	}
+}

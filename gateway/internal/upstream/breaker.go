@@ -21,8 +21,7 @@ const (
 
 // breakerKey holds the backend's settings and not its name, so that correcting them closes the breaker.
 type breakerKey struct {
-	who             identity
-	endpoints       Endpoints
+	settings        settings
 	model, protocol string
 	// tenant keeps one namespace's failures from opening a breaker for the others.
 	tenant string
@@ -40,7 +39,7 @@ func newBreakers() *breakers {
 // Admit reports whether the breaker of a plan's target lets a request through. The request may go even if not, for
 // lack of a better target. If it is admitted or goes, done must be told once how the attempt went.
 func (b *Backend) Admit(p *plan.Plan, counting bool) (done func(error), admitted bool) {
-	key := breakerKey{b.who, b.endpoints, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint), p.To.Route.Tenant, counting}
+	key := breakerKey{b.settings, p.To.ModelID(), string(p.To.Protocol) + string(p.To.Endpoint), p.To.Route.Tenant, counting}
 	breaker, found := b.breakers.Get(key)
 	if !found {
 		breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{

@@ -4,14 +4,19 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
 const (
@@ -19,33 +24,67 @@ const (
 	mantleVariable  = "AWS_ENDPOINT_URL_BEDROCK_MANTLE"
 )
 
-// Overrides names the variables that are replacing the policy's endpoints.
+// Overrides names the variables that are set, of those that replace Bedrock's endpoints.
 func Overrides() []string {
-	return slices.DeleteFunc([]string{runtimeVariable, mantleVariable}, func(name string) bool { return os.Getenv(name) == "" })
+	return slices.DeleteFunc([]string{runtimeVariable, mantleVariable, "AWS_ENDPOINT_URL"}, func(name string) bool { return os.Getenv(name) == "" })
 }
 
 // Endpoints are the base URLs of one backend.
 type Endpoints struct {
 	runtime, mantle string
+	// noMantle says why the backend may not use Mantle. It is empty if it may.
+	noMantle string
 	// private is set if the runtime endpoint was replaced and Mantle's was not.
 	private bool
 }
 
-// EndpointsOf puts the environment first, so that a cluster's YAML can be tried against a local simulator.
+// EndpointsOf finds a backend's endpoints as a gateway in this environment would. It asks for no credentials.
 func EndpointsOf(ctx context.Context, connection v1alpha1.Connection) (Endpoints, error) {
-	stated := cmp.Or(connection.Endpoints, &v1alpha1.Endpoints{})
-	runtime := cmp.Or(os.Getenv(runtimeVariable), stated.Runtime)
-	mantle := cmp.Or(os.Getenv(mantleVariable), stated.Mantle)
-	public, err := bedrockruntime.NewDefaultEndpointResolverV2().
-		ResolveEndpoint(ctx, bedrockruntime.EndpointParameters{Region: &connection.Region})
+	d := settingsOf(connection).destination
+	// The automatic defaults mode would call the instance's metadata service.
+	cfg, err := d.loadConfig(ctx, config.WithCredentialsProvider(aws.AnonymousCredentials{}), config.WithDefaultsMode(aws.DefaultsModeLegacy))
 	if err != nil {
-		return Endpoints{}, fmt.Errorf("find Bedrock in region %q: %w", connection.Region, err)
+		return Endpoints{}, err
 	}
-	return Endpoints{
-		runtime: strings.TrimRight(cmp.Or(runtime, public.URI.String()), "/"),
-		mantle:  strings.TrimRight(cmp.Or(mantle, "https://bedrock-mantle."+connection.Region+".api.aws"), "/"),
+	return d.resolve(ctx, cfg)
+}
+
+// resolve puts Bedrock's own two variables first, so that a cluster's YAML can be tried against a local simulator.
+// The rest is in the order of AWS's SDKs: what is stated, then what is configured, then the region's host.
+func (d destination) resolve(ctx context.Context, cfg aws.Config) (Endpoints, error) {
+	sdk := bedrockruntime.NewFromConfig(cfg).Options()
+	fips := sdk.EndpointOptions.UseFIPSEndpoint == aws.FIPSEndpointStateEnabled
+	dualStack := sdk.EndpointOptions.UseDualStackEndpoint == aws.DualStackEndpointStateEnabled
+	runtime := cmp.Or(os.Getenv(runtimeVariable), d.endpoints.Runtime, aws.ToString(sdk.BaseEndpoint))
+	mantle := cmp.Or(os.Getenv(mantleVariable), d.endpoints.Mantle, aws.ToString(cfg.BaseEndpoint))
+
+	publicRuntime, runtimeErr := publicEndpoint(ctx, d.region, fips, dualStack)
+	// The SDK does not know Mantle, which has only a dual-stack host.
+	publicMantle, mantleErr := publicEndpoint(ctx, d.region, false, true)
+	if err := cmp.Or(runtimeErr, mantleErr); err != nil {
+		return Endpoints{}, fmt.Errorf("find Bedrock in region %q: %w", d.region, err)
+	}
+	e := Endpoints{
+		runtime: strings.TrimRight(cmp.Or(runtime, publicRuntime), "/"),
+		mantle:  strings.TrimRight(cmp.Or(mantle, strings.Replace(publicMantle, "bedrock-runtime", "bedrock-mantle", 1)), "/"),
 		private: runtime != "" && mantle == "",
-	}, nil
+	}
+	switch {
+	case fips && policy.LacksFIPS(e.runtime):
+		return Endpoints{}, fmt.Errorf("FIPS is required, and %s is not a FIPS endpoint", e.runtime)
+	case fips && policy.LacksFIPS(e.mantle):
+		e.noMantle = "it requires FIPS and has no FIPS endpoint for Mantle"
+	// The administrator has consented to the bundle only for the proxy, or for the endpoints that the backend states.
+	case d.caBundleSecret != "" && d.proxy == "" && mantle == "":
+		e.noMantle = "it has a CA bundle, and neither a proxy nor endpoints.mantle"
+	}
+	return e, nil
+}
+
+func publicEndpoint(ctx context.Context, region string, fips, dualStack bool) (string, error) {
+	endpoint, err := bedrockruntime.NewDefaultEndpointResolverV2().
+		ResolveEndpoint(ctx, bedrockruntime.EndpointParameters{Region: &region, UseFIPS: &fips, UseDualStack: &dualStack})
+	return endpoint.URI.String(), err
 }
 
 // URL is where a plan goes. Whoever keeps runtime traffic off the public hosts does not want a prompt sent there
@@ -54,8 +93,12 @@ func (e Endpoints) URL(p *plan.Plan) (string, error) {
 	switch {
 	case p.To.Endpoint != v1alpha1.EndpointMantle:
 		return e.runtime + p.Path, nil
-	case p.Diverted && e.private:
+	case p.Diverted && (e.private || e.noMantle != ""):
 		return "", plan.NoCounter(p.To)
+	case e.noMantle != "":
+		failure := apierror.Errorf(http.StatusInternalServerError, "The target's backend cannot use Bedrock's Mantle endpoint, because %s.", e.noMantle)
+		failure.Final = true
+		return "", failure
 	}
 	return e.mantle + p.Path, nil
 }
