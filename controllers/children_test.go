@@ -222,10 +222,10 @@ var _ = Describe("A ModelGateway", func() {
 	})
 
 	It("lets its children go while it is being deleted", func() {
-		gateway, route := createGateway(""), createRoute("a", "a")
+		gateway := createGateway("")
 		allChildren()
 		Expect(k8s.Delete(ctx, gateway, client.PropagationPolicy(metav1.DeletePropagationForeground))).To(Succeed())
-		Eventually(statusOf(route)).Should(HaveField("Conditions", ContainElement(HaveField("Reason", "GatewayNotFound"))))
+		Eventually(statusOf(gateway)).Should(beWaiting("Deleting", "foregroundDeletion"))
 		writes := running.writesFromNow()
 		Expect(k8s.Delete(ctx, child[appsv1.Deployment]())).To(Succeed())
 		Consistently(writes).Should(BeEmpty())

@@ -119,8 +119,9 @@ func objectsOf(ctx context.Context, cache client.Reader, gateway types.Namespace
 		err := cache.List(ctx, list, client.MatchingFields{gatewayIndex: gateway.String()}, client.UnsafeDisableDeepCopy)
 		if err == nil {
 			err = meta.EachListItem(list, func(item runtime.Object) error {
-				// Someone else's finalizer must not keep a deleted key working, nor a deleted gateway's children alive.
-				if object := item.(client.Object); object.GetDeletionTimestamp() == nil {
+				// Someone else's finalizer must not keep a deleted key working. A gateway that one holds still has pods,
+				// which must go on hearing of deleted keys.
+				if object := item.(client.Object); object.GetDeletionTimestamp() == nil || k.name == gatewayKind {
 					k.collect(&objects, object)
 					revisions[k.refOf(object)] = revisionOf(object)
 				}

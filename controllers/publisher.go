@@ -125,6 +125,9 @@ func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway,
 		into.trouble = compiled.unfit
 		return nil
 	}
+	if gateway.DeletionTimestamp != nil {
+		return p.publishWhileDeleting(ctx, gateway, compiled, into)
+	}
 	desired, err := workload.For(gateway, workload.Image{Name: p.options.GatewayImage, PullPolicy: p.options.GatewayImagePullPolicy}, compiled.packed)
 	if err != nil {
 		return err
