@@ -52,7 +52,7 @@ lint: tool-golangci-lint tool-helm ## Lint the Go code and the chart.
 	bin/helm lint --strict charts/outcrop
 
 .PHONY: test
-test: tool-envtest tool-helm ## Run the unit and envtest suites with the race detector.
+test: tool-envtest tool-helm tool-released ## Run the unit and envtest suites with the race detector.
 	$(TEST_ENV) CGO_ENABLED=1 go test -race ./...
 
 .PHONY: clients

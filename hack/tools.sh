@@ -8,6 +8,7 @@
 #   node            envtest, plus the rest of a one-node cluster in bin/k8s (needs micromamba)
 #   helm            bin/helm
 #   golangci-lint   bin/golangci-lint
+#   released        bin/released/outcrop and its chart, from the last release's commit in this repository's history
 #   claude-code     bin/claude-code/claude, the current release (needs npm)
 #   claude-code-old bin/claude-code-old/, a release that knows only thinking budgets (needs npm)
 #   codex           bin/codex/codex, the Codex CLI (needs npm)
@@ -23,6 +24,7 @@ CLAUDE_CODE=2.1.358
 CLAUDE_CODE_OLD=2.0.77
 CODEX=0.177.3
 AWS_SDK_JS=3.1197.0
+RELEASED=d67154994c5d1d3e0d4c8a09e3aa9cebea2e3ba5
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BIN=$ROOT/bin
@@ -103,6 +105,19 @@ node() {
   ensure "$BIN/k8s/coredns" "$COREDNS" from_conda "coredns=$COREDNS" "$BIN/k8s" coredns
 }
 
+# released builds what upgrades start from. Its source goes to a temporary folder, where no tool takes it for this code.
+released() (
+  git -C "$ROOT" cat-file -e "$RELEASED^{commit}" 2>/dev/null ||
+    die "the released commit $RELEASED is not in this checkout's history; in a shallow clone, run 'git fetch --unshallow'"
+  source=$(mktemp -d)
+  trap 'rm -rf "$source"' EXIT
+  git -C "$ROOT" archive "$RELEASED" | tar -x -C "$source"
+  rm -rf "$BIN/released/chart"
+  mkdir -p "$BIN/released"
+  cp -R "$source/charts/outcrop" "$BIN/released/chart"
+  go build -C "$source" -buildvcs=false -ldflags "-s -w" -o "$BIN/released/outcrop" ./cmd/outcrop
+)
+
 # from_npm DIR PACKAGE@VERSION
 from_npm() {
   have npm || die "$2 comes from npm: install Node.js 20 or later"
@@ -127,7 +142,7 @@ codex() {
   link "$BIN"/codex/node_modules/@openai/codex/vendor/*/bin "$BIN/codex" codex
 }
 
-(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|claude-code|claude-code-old|codex|aws-sdk-js ..."
+(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|released|claude-code|claude-code-old|codex|aws-sdk-js ..."
 mkdir -p "$BIN/k8s" "$BIN/.pins"
 for tool; do
   case $tool in
@@ -142,6 +157,7 @@ for tool; do
     ensure "$BIN/golangci-lint" "$GOLANGCI_LINT" conda_or_go golangci-lint "golangci-lint=$GOLANGCI_LINT" \
       "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT"
     ;;
+  released) ensure "$BIN/released/outcrop" "$RELEASED" released ;;
   claude-code) ensure "$BIN/claude-code/claude" "$CLAUDE_CODE" claude_code ;;
   claude-code-old)
     ensure "$BIN/claude-code-old/node_modules/@anthropic-ai/claude-code/cli.js" "$CLAUDE_CODE_OLD" \

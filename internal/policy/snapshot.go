@@ -96,8 +96,7 @@ func (s *Snapshot) Encode() ([]byte, error) {
 	return packed.Bytes(), nil
 }
 
-// Decode reads what Encode wrote, in this release or an earlier one.
-func Decode(packed []byte) (*Snapshot, error) {
+func unpack(packed []byte) ([]byte, error) {
 	zip, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, fmt.Errorf("the policy snapshot is not gzip data: %w", err)
@@ -108,6 +107,15 @@ func Decode(packed []byte) (*Snapshot, error) {
 	}
 	if len(text) > maxSnapshotJSON {
 		return nil, ErrTooLarge
+	}
+	return text, nil
+}
+
+// Decode reads what Encode wrote, in this release or an earlier one.
+func Decode(packed []byte) (*Snapshot, error) {
+	text, err := unpack(packed)
+	if err != nil {
+		return nil, err
 	}
 	s := &Snapshot{ID: digest(text)}
 	// An unknown field may be a restriction from a newer operator. Ignoring it would serve less than was asked for

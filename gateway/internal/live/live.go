@@ -47,8 +47,10 @@ type Store struct {
 
 	// loading is held during a load, since the pool builds one policy's backends at a time.
 	loading sync.Mutex
-	current atomic.Pointer[Policy]
-	problem atomic.Pointer[string]
+	// lastGood is the current policy, before any narrowing. loading guards it.
+	lastGood *Policy
+	current  atomic.Pointer[Policy]
+	problem  atomic.Pointer[string]
 }
 
 // Current is nil until the first policy loads.
@@ -62,15 +64,18 @@ func (s *Store) Problem() string {
 	return ""
 }
 
-// Load builds a policy completely, then swaps it in. After an error the previous one keeps serving.
+// Load builds a policy completely, then swaps it in. After an error the previous one keeps serving, without the access
+// that the snapshot takes away.
 func (s *Store) Load(ctx context.Context, snapshot []byte) error {
 	s.loading.Lock()
 	defer s.loading.Unlock()
 	next, err := s.build(ctx, snapshot)
 	if err != nil {
+		s.narrow(snapshot)
 		s.Reject(err)
 		return err
 	}
+	s.lastGood = next
 	s.Telemetry.Follow(next.Snapshot)
 	previous := s.current.Swap(next)
 	recovered := s.problem.Swap(nil) != nil
@@ -85,6 +90,20 @@ func (s *Store) Load(ctx context.Context, snapshot []byte) error {
 		}
 	}
 	return nil
+}
+
+// narrow changes nothing for a damaged snapshot, so what an earlier one took away does not come back.
+func (s *Store) narrow(refused []byte) {
+	if s.lastGood == nil {
+		return
+	}
+	table, err := s.lastGood.Narrow(refused)
+	if err != nil {
+		return
+	}
+	narrowed := *s.lastGood
+	narrowed.Table = table
+	s.current.Store(&narrowed)
 }
 
 func (s *Store) build(ctx context.Context, snapshot []byte) (*Policy, error) {

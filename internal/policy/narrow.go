@@ -1,0 +1,157 @@
+package policy
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
+
+const routeWithdrawn = "the newest policy no longer allows it, and this pod cannot load the rest of that policy"
+
+// access holds the parts of a snapshot that say who may use what. They are read apart, so that one which this release
+// cannot read allows nothing, and does not spoil the others.
+type access struct {
+	Version        int            `json:"version"`
+	AllowAnonymous jsontext.Value `json:"allowAnonymous"`
+	Keys           jsontext.Value `json:"keys"`
+	Routes         jsontext.Value `json:"routes"`
+}
+
+// Narrow is for a snapshot that cannot be loaded whole. It returns t with only the access that both allow, so it
+// never adds any. It fails for data that is damaged, and so says nothing about access.
+//
+// A new kind of access in Snapshot must be narrowed here, and a test fails until it is. A pod of an earlier release
+// does not see a new kind of restriction, such as a denial, unless the compiler also marks each key that it applies to
+// with a new field. That pod then takes the key for revoked.
+func (t *Table) Narrow(refused []byte) (*Table, error) {
+	text, err := unpack(refused)
+	if err != nil {
+		return nil, err
+	}
+	var newer access
+	if err := json.Unmarshal(text, &newer); err != nil {
+		return nil, err
+	}
+	if newer.Version < 1 {
+		return nil, errors.New("the policy snapshot has no schema version")
+	}
+	narrowed := *t.Snapshot
+	narrowed.AllowAnonymous = t.AllowAnonymous && newer.AllowAnonymous.Kind() == 't'
+	narrowed.Keys = narrowKeys(t.Keys, readable[Key](newer.Keys, json.RejectUnknownMembers(true)))
+	narrowed.Routes = narrowRoutes(t.Routes, readable[Route](newer.Routes))
+	return newTable(&narrowed)
+}
+
+// readable returns the entries of a JSON array that can be read, and none if it is no array.
+func readable[T any](array jsontext.Value, options ...json.Options) (entries []T) {
+	var values []jsontext.Value
+	if json.Unmarshal(array, &values) != nil {
+		return nil
+	}
+	for _, value := range values {
+		var entry T
+		if json.Unmarshal(value, &entry, options...) == nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func narrowKeys(served, newer []Key) (kept []Key) {
+	type identity struct{ name, tenant, digest string }
+	listed := make(map[identity]Key, len(newer))
+	for _, key := range newer {
+		listed[identity{key.Name, key.Tenant, key.SHA256}] = key
+	}
+	for _, key := range served {
+		limit, found := listed[identity{key.Name, key.Tenant, key.SHA256}]
+		if !found {
+			continue
+		}
+		if len(limit.Models) > 0 {
+			key.Models = commonModels(key.Models, limit.Models)
+			// An empty list would allow every model.
+			if len(key.Models) == 0 {
+				continue
+			}
+		}
+		if !limit.ExpiresAt.IsZero() && (key.ExpiresAt.IsZero() || limit.ExpiresAt.Before(key.ExpiresAt)) {
+			key.ExpiresAt = limit.ExpiresAt
+		}
+		if limit.MaxConcurrentRequests > 0 && (key.MaxConcurrentRequests == 0 || limit.MaxConcurrentRequests < key.MaxConcurrentRequests) {
+			key.MaxConcurrentRequests = limit.MaxConcurrentRequests
+		}
+		kept = append(kept, key)
+	}
+	return kept
+}
+
+// commonModels matches the names that both lists match. An empty first list matches every name.
+func commonModels(served, newer []v1alpha1.ModelPattern) (common []v1alpha1.ModelPattern) {
+	if len(served) == 0 {
+		return newer
+	}
+	for _, a := range served {
+		for _, b := range newer {
+			if includes(a, b) {
+				common = append(common, b)
+			} else if includes(b, a) {
+				common = append(common, a)
+			}
+		}
+	}
+	return common
+}
+
+// includes reports whether the wider pattern matches every name that the other does.
+func includes(wider, other v1alpha1.ModelPattern) bool {
+	prefix, wild := strings.CutSuffix(string(wider), "*")
+	return wider == other || wild && strings.HasPrefix(string(other), prefix)
+}
+
+// narrowRoutes applies the grants and the allowed endpoints, which a snapshot holds only as their effect on routes. A name
+// that is withdrawn stays as a broken route, so that its callers do not fall through to a wider pattern.
+func narrowRoutes(served, newer []Route) (routes []Route) {
+	listed := make(map[string]Route, len(newer))
+	for _, route := range newer {
+		listed[route.Name] = route
+	}
+	for _, route := range served {
+		limit := listed[route.Name]
+		if route.Problem != "" || route.Tenant == "" && limit.Problem == "" {
+			routes = append(routes, route)
+			continue
+		}
+		granted, withdrawn := route, route
+		granted.Spec.Models, withdrawn.Spec.Models, withdrawn.Problem = nil, nil, routeWithdrawn
+		usable := limit.Problem == "" && usesBackendsOf(limit, route)
+		for _, model := range route.Spec.Models {
+			if usable && slices.Contains(limit.Spec.Models, model) {
+				granted.Spec.Models = append(granted.Spec.Models, model)
+			} else {
+				withdrawn.Spec.Models = append(withdrawn.Spec.Models, model)
+			}
+		}
+		for _, part := range []Route{granted, withdrawn} {
+			if len(part.Spec.Models) > 0 {
+				routes = append(routes, part)
+			}
+		}
+	}
+	return routes
+}
+
+// usesBackendsOf reports whether a route uses every backend that the other does.
+func usesBackendsOf(route, other Route) bool {
+	for _, target := range other.Spec.Targets {
+		if !slices.ContainsFunc(route.Spec.Targets, func(t v1alpha1.Target) bool { return t.Backend == target.Backend }) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,35 @@
+package contract_test
+
+import (
+	"reflect"
+	"slices"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/outcrop-dev/outcrop/internal/policy"
+)
+
+var _ = Describe("Narrowing by a refused snapshot", func() {
+	DescribeTable("accounts for every field of", func(stored reflect.Type, narrowed, notAccess []string) {
+		var fields []string
+		for field := range stored.Fields() {
+			fields = append(fields, field.Name)
+		}
+		Expect(fields).To(ConsistOf(slices.Concat(narrowed, notAccess)),
+			"if the new field gives or limits access, handle it in Table.Narrow; then list it here")
+	},
+		Entry("a snapshot", reflect.TypeFor[policy.Snapshot](), []string{"AllowAnonymous", "Keys", "Routes"}, []string{
+			"Version", "ID", "Gateway", "ClaudeProtocol", "StreamIdleTimeout", "UnaryTimeout", "Backends", "Thinking", "Profiles", "TenantProfiles", "Stamps",
+		}),
+		Entry("a key", reflect.TypeFor[policy.Key](), []string{"Name", "SHA256", "Tenant", "Models", "ExpiresAt", "MaxConcurrentRequests"}, nil),
+	)
+
+	It("gives a key the lower of two caps", func() {
+		for _, caps := range [][3]int32{{0, 5, 5}, {5, 0, 5}, {5, 9, 5}, {9, 5, 5}, {0, 0, 0}} {
+			served, newer := openSnapshot("testdata/snapshot-v1.json"), openSnapshot("testdata/snapshot-v1.json")
+			served.Key("indexer").MaxConcurrentRequests, newer.Key("indexer").MaxConcurrentRequests = caps[0], caps[1]
+			Expect(must(served.Narrow(must(newer.Encode()))).Key("indexer").MaxConcurrentRequests).To(Equal(caps[2]), "%v", caps)
+		}
+	})
+})
