@@ -1,7 +1,8 @@
 # The operator and every gateway pod run this image. None is published: build and push yours with
 # "make image IMG=REPOSITORY:TAG PUSH=1".
 image:
-  repository: localhost/outcrop
+  # localhost/outcrop when empty.
+  repository: ""
   # The chart's appVersion when empty.
   tag: ""
   pullPolicy: IfNotPresent
@@ -25,6 +26,9 @@ monitoring:
     enabled: false
     interval: 30s
     labels: {}
+    # Gateways whose metrics need a token, as a shared gateway's do. Each gets a PodMonitor in its own namespace, such as
+    # {namespace: llm, name: main, tokenSecret: metrics} for one whose metricsTokenSecretRef names the Secret metrics.
+    gatewaysWithToken: []
   # The alerts in files/rules.yaml.
   rules:
     enabled: false

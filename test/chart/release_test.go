@@ -12,12 +12,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
+func startCluster() {
+	GinkgoHelper()
+	environment := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: time.Minute}
+	must(environment.Start())
+	DeferCleanup(environment.Stop)
+	write("kubeconfig", environment.KubeConfig)
+}
+
 var _ = Describe("A release", func() {
 	It("upgrades its CRDs, and leaves them and their objects when it goes", func() {
-		environment := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: time.Minute}
-		must(environment.Start())
-		DeferCleanup(environment.Stop)
-		write("kubeconfig", environment.KubeConfig)
+		startCluster()
 		identities := func() []string {
 			return strings.Fields(must(run(kubectl, "get", "crd,modelgateways,modelroutes,thinkingpolicies,modelprofiles",
 				"-o", "jsonpath={range .items[*]}{.metadata.uid}{.metadata.deletionTimestamp} {end}")))
@@ -51,5 +56,23 @@ var _ = Describe("A release", func() {
 		Expect(identities()).To(Equal(before))
 		must(run(helm, "install", "outcrop", next))
 		Expect(identities()).To(Equal(before))
+	})
+
+	It("refuses an upgrade that would forget its repository, and keeps every value in the one that the docs give", func() {
+		startCluster()
+		container := func() (string, error) {
+			return run(kubectl, "get", "deployment/outcrop-operator", "-o", "jsonpath={.spec.template.spec.containers[0]}")
+		}
+		must(run(helm, "install", "outcrop", chart, "--set", "image.repository=registry.example.com/outcrop,allowedEndpoints={https://proxy.example.com}"))
+		before := must(container())
+		Expect(run(helm, "upgrade", "outcrop", chart, "--set", "image.tag=v2")).Error().To(MatchError(ContainSubstring("--reset-then-reuse-values")))
+		Expect(container()).To(Equal(before))
+
+		must(run(helm, "upgrade", "outcrop", chart, "--reset-then-reuse-values", "--set", "image.tag=v2"))
+		Expect(container()).To(And(ContainSubstring(`"image":"registry.example.com/outcrop:v2"`), ContainSubstring("https://proxy.example.com")))
+
+		By("moving to the local image when that is asked for by name")
+		must(run(helm, "upgrade", "outcrop", chart, "--set", "image.repository=localhost/outcrop,image.tag=v3"))
+		Expect(container()).To(ContainSubstring(`"image":"localhost/outcrop:v3"`))
 	})
 })

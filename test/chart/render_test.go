@@ -65,6 +65,14 @@ var _ = Describe("The chart", func() {
 		}
 	})
 
+	It("sends a metrics token only to pods in its gateway's namespace, and scrapes those once", func() {
+		rendered := objects(must(render("monitoring: {podMonitor: {enabled: true, gatewaysWithToken: [{namespace: llm, name: main, tokenSecret: metrics}]}}")))
+		own := string(must(rendered["PodMonitor/llm/outcrop-gateway-main"].MarshalJSON()))
+		Expect(own).To(And(ContainSubstring(`"credentials":{"key":"token","name":"metrics"}`), Not(ContainSubstring("namespaceSelector"))))
+		general := string(must(rendered["PodMonitor/outcrop-system/outcrop-gateways"].MarshalJSON()))
+		Expect(general).To(And(ContainSubstring(`{"action":"drop","regex":"llm;main"`), Not(ContainSubstring("authorization"))))
+	})
+
 	It("agrees with config/default in all but Helm's labels and the Namespace", func() {
 		byHelm, byKustomize := objects(must(render("image: {tag: dev}"))), objects(must(run(kubectl, "kustomize", root+"config/default")))
 		delete(byKustomize, "Namespace//outcrop-system")

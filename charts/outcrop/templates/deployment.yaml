@@ -1,3 +1,4 @@
+{{- include "outcrop.refuseLostValues" . -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:

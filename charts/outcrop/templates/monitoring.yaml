@@ -23,9 +23,38 @@ spec:
   - port: admin
     interval: {{ .interval }}
     relabelings:
-    - action: replace
-      sourceLabels: [__meta_kubernetes_pod_label_app_kubernetes_io_instance]
-      targetLabel: gateway
+    {{- include "outcrop.gatewayLabel" $ | nindent 4 }}
+    {{- range .gatewaysWithToken }}
+    - action: drop
+      sourceLabels: [__meta_kubernetes_namespace, gateway]
+      regex: {{ printf "%s;%s" .namespace .name | quote }}
+    {{- end }}
+{{- $monitor := . }}
+{{- /* A token goes only to pods of its gateway's namespace, since a pod elsewhere can give itself a gateway's labels. */}}
+{{- range .gatewaysWithToken }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: {{ $.Release.Name }}-gateway-{{ .name }}
+  namespace: {{ quote .namespace }}
+  labels:
+    {{- include "outcrop.labelsWith" (list $ $monitor.labels) | nindent 4 }}
+spec:
+  jobLabel: app.kubernetes.io/name
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: outcrop-gateway
+      app.kubernetes.io/managed-by: outcrop
+      app.kubernetes.io/instance: {{ quote .name }}
+  podMetricsEndpoints:
+  - port: admin
+    interval: {{ $monitor.interval }}
+    authorization:
+      credentials: {name: {{ quote .tokenSecret }}, key: token}
+    relabelings:
+    {{- include "outcrop.gatewayLabel" $ | nindent 4 }}
+{{- end }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
