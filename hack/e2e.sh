@@ -23,15 +23,19 @@ trap 'exit 130' INT TERM
 make --no-print-directory build
 go test -c -tags e2e -o "$work/e2e.test" ./test/e2e
 read -ra flags <<<"${E2E_FLAGS:-}"
-suite=("$work/e2e.test" -ginkgo.v -ginkgo.timeout=15m "-ginkgo.label-filter=${E2E_LABELS:-}" ${flags[@]+"${flags[@]}"})
+suite=("$work/e2e.test" -ginkgo.v -ginkgo.timeout=20m "-ginkgo.label-filter=${E2E_LABELS:-}" ${flags[@]+"${flags[@]}"})
 
-# next_release builds the image that the upgrade spec moves to: this code, with a snapshot schema that it cannot read.
-next_release() {
+pack() { go run ./hack/image --binary "$1" --arch "$(go env GOARCH)" --tag "$2" --output "$work/$3.tar"; }
+
+# The upgrade specs go from the last release to this code, and from this code to one whose snapshots it cannot read.
+other_releases() {
+  export OUTCROP_RELEASED_IMAGE=$OUTCROP_IMAGE-released OUTCROP_NEXT_IMAGE=$OUTCROP_IMAGE-next
+  hack/tools.sh released
+  pack bin/released/outcrop "$OUTCROP_RELEASED_IMAGE" released
   sed -E 's/^(\tSchemaVersion = )([0-9]+)$/\1\2 + 1/' internal/policy/snapshot.go >"$work/snapshot.go"
   printf '{"Replace": {"%s": "%s"}}' "$PWD/internal/policy/snapshot.go" "$work/snapshot.go" >"$work/overlay.json"
   CGO_ENABLED=0 go build -overlay "$work/overlay.json" -ldflags "-s -w" -o "$work/outcrop" ./cmd/outcrop
-  export OUTCROP_NEXT_IMAGE=$OUTCROP_IMAGE-next
-  go run ./hack/image --binary "$work/outcrop" --arch "$(go env GOARCH)" --tag "$OUTCROP_NEXT_IMAGE" --output "$work/next.tar"
+  pack "$work/outcrop" "$OUTCROP_NEXT_IMAGE" next
 }
 
 case ${CLUSTER:-local} in
@@ -39,10 +43,10 @@ local)
   hack/tools.sh node
   export CLUSTER_DIR=$work/cluster OUTCROP_LOCAL_CLUSTER=$PWD/hack/local-cluster.sh
   teardown() { hack/local-cluster.sh down; }
-  [[ ${E2E_LABELS:-} == !chaos ]] || next_release
+  [[ ${E2E_LABELS:-} == !chaos ]] || other_releases
   hack/local-cluster.sh up
-  hack/local-cluster.sh load "$archive"
-  [[ ! -e $work/next.tar ]] || hack/local-cluster.sh load "$work/next.tar"
+  shopt -s nullglob
+  for image in "$archive" "$work"/*.tar; do hack/local-cluster.sh load "$image"; done
   suite=("$OUTCROP_LOCAL_CLUSTER" exec "${suite[@]}")
   ;;
 kind)

@@ -56,6 +56,11 @@ func containerID(pod corev1.Pod) string {
 	return strings.TrimPrefix(pod.Status.ContainerStatuses[0].ContainerID, "containerd://")
 }
 
+func killContainer(pod corev1.Pod) {
+	GinkgoHelper()
+	onNode("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", "SIGKILL", containerID(pod))
+}
+
 func podURL(pod corev1.Pod, port int) string {
 	return fmt.Sprintf("http://%s:%d", pod.Status.PodIP, port)
 }

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,9 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 )
+
+// unnoticed marks a stream that went wrong without an error from the SDK.
+const unnoticed = "the SDK gave no error"
 
 // load is a set of callers, each of which opens a new stream as soon as its last has ended, and never retries.
 type load struct {
@@ -65,7 +69,7 @@ func startLoad(ctx context.Context, url, key string, callers int) *load {
 }
 
 // read succeeds only for one message that holds the simulator's numbered words, all and in order.
-func (l *load) read(ctx context.Context, service *anthropic.MessageService, request anthropic.MessageNewParams, deltas int) (began bool, err error) {
+func (l *load) read(ctx context.Context, service *anthropic.MessageService, request anthropic.MessageNewParams, deltas int) (began bool, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	stream := service.NewStreaming(ctx, request)
@@ -90,14 +94,15 @@ func (l *load) read(ctx context.Context, service *anthropic.MessageService, requ
 			words++
 			l.deltas.Add(1)
 			if event.Delta.Text != fmt.Sprintf("word%d ", words) {
-				return began, fmt.Errorf("delta %d is %q", words, event.Delta.Text)
+				return began, fmt.Errorf("delta %d is %q, and %s", words, event.Delta.Text, unnoticed)
 			}
 		}
 	}
 	if words != deltas || !slices.Equal(frame, []string{"message_start", "end_turn", "message_stop"}) {
-		err = fmt.Errorf("%d of %d deltas, within %v", words, deltas, frame)
+		err := fmt.Errorf("%d of %d deltas, within %v", words, deltas, frame)
+		return began, errors.Join(err, cmp.Or(stream.Err(), errors.New(unnoticed)))
 	}
-	return began, errors.Join(stream.Err(), err)
+	return began, stream.Err()
 }
 
 func (l *load) record(connection string, began bool, err error) {

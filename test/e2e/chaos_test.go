@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -28,7 +29,9 @@ var _ = Describe("a gateway under 200 streams", Label("chaos"), Ordered, Continu
 		if localCluster == "" {
 			Skip("needs CLUSTER=local, for the node's firewall, containers and cgroups, and a route to cluster addresses")
 		}
-		manifest := simulator("east", "{}") + "---\n" + simulator("west", "{}") + "---\n" + readFile("testdata/chaos.yaml")
+		manifest := strings.Join([]string{
+			simulator("east", "{}"), simulator("west", "{}"), westSecret(simulatedSecretKey), readFile("testdata/chaos.yaml"),
+		}, "---\n")
 		apply(manifest)
 		DeferCleanup(func() { run(manifest, "kubectl", "--namespace", namespace, "delete", "--wait=false", "-f", "-") })
 		key = newKey("chaos", "chaos")
@@ -111,7 +114,7 @@ var _ = Describe("a gateway under 200 streams", Label("chaos"), Ordered, Continu
 	It("serves while the operator is killed, and then catches up", func(ctx SpecContext) {
 		pods := chaosURLs(8080)
 		doomed := newDoomedKey(ctx, "during-kill", pods)
-		onNode("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", "SIGKILL", containerID(listPods(operatorNamespace, operatorPods)[0]))
+		killContainer(listPods(operatorNamespace, operatorPods)[0])
 		start := time.Now()
 		doomed.revoke(ctx)
 		doomed.awaitRefusal(ctx, pods)
@@ -182,12 +185,20 @@ var _ = Describe("a gateway under 200 streams", Label("chaos"), Ordered, Continu
 		Eventually(answered).WithArguments("east", http.StatusOK).Should(BeNumerically(">=", east+10))
 	})
 
-	It("loses nothing to an upgrade, in which the old pods cannot read the new snapshot", func() { upgradeUnderLoad(carryOn) })
+	It("fails only the backend whose credentials are broken", func(ctx SpecContext) { breakCredentials(ctx, key, carryOn) })
+
+	It("loses nothing to an upgrade from the last release", func(ctx SpecContext) { upgradeFromLastRelease(ctx, carryOn) })
+
+	It("loses nothing to an upgrade whose snapshot it cannot read, and still drops a deleted key", func(ctx SpecContext) {
+		upgradeToNextRelease(ctx, carryOn)
+	})
 
 	It("has completed every stream", func() {
 		streams.finish()
 		Expect(streams.losses()).To(BeEmpty())
 	})
+
+	It("fails only the streams of a killed pod, each with an error", func(ctx SpecContext) { killOnePod(ctx, key, callers) })
 
 	It("answers or cleanly refuses fifty 12 MiB requests at once, within a pod's 512 MiB", func(ctx SpecContext) {
 		By("showing that this cluster kills a container at its limit")

@@ -10,7 +10,7 @@ spec:
   backends:
   - name: west
     region: us-west-2
-    credentialsSecretRef: {name: aws}
+    credentialsSecretRef: {name: aws-west}
     endpoints: {runtime: "http://west.outcrop-e2e.svc:9400"}
 ---
 apiVersion: outcrop.dev/v1alpha1
@@ -23,6 +23,16 @@ spec:
   targets:
   - {inferenceProfile: us}
   - {inferenceProfile: us, backend: west}
+---
+apiVersion: outcrop.dev/v1alpha1
+kind: ModelRoute
+metadata:
+  name: west-only
+spec:
+  gatewayRef: {name: chaos}
+  models: [west-only]
+  targets:
+  - {model: us.anthropic.claude-opus-4-7, backend: west}
 ---
 apiVersion: outcrop.dev/v1alpha1
 kind: ThinkingPolicy
