@@ -89,7 +89,7 @@ var _ = Describe("Telemetry", func() {
 			Expect(logged().Get("detail").Str).To(Equal("Bedrock refused the request" + detail))
 			Expect(logged().Raw).NotTo(ContainSubstring("private"))
 		},
-			Entry(nil, "messages.2.content.0: Input tag 'private' does not match", " at messages.2.content.0: a value is not valid"),
+			Entry(nil, "messages.2.content.0: Input tag 'private' does not match any of 'image', 'tool_result'", " at messages.2.content.0: a value is not valid"),
 			Entry(nil, "The model returned the following errors: tools.1.custom.input_schema.private: Extra inputs are not permitted",
 				" at tools.1.custom.input_schema: a field is not known"),
 			Entry(nil, "Input is too long for requested model: private", ": the input is too long"),

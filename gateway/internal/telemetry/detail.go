@@ -18,6 +18,8 @@ var refusals = []struct {
 	wording *regexp.Regexp
 	cause   string
 }{
+	// These go on to list the allowed values, which would match the later wordings.
+	{wording(`input should|should match|input tag|satisfy constraint|invalid value`), "a value is not valid"},
 	{wording(`too long|too many input tokens|exceed context limit`), "the input is too long"},
 	{wording(`model identifier is invalid|on-demand throughput|supported on this route|support the model`), "the model id cannot be used"},
 	{wording(`guardrail`), "the guardrail cannot be used"},
@@ -36,7 +38,7 @@ var refusals = []struct {
 	{wording(`non-empty|non-whitespace|is (blank|empty)`), "some content is empty"},
 	{wording(`prefill|conversation must|\brole\b`), "the roles or the order of the messages are not accepted"},
 	{wording(`not support|n't support|unsupported`), "the model does not support something in the request"},
-	{wording(`input should|should match|input tag|satisfy constraint|invalid value|malformed`), "a value is not valid"},
+	{wording(`malformed`), "the body is malformed"},
 }
 
 func wording(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) }
