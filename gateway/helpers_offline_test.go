@@ -67,7 +67,7 @@ func offlineRelay(api, protocol string, stream bool, upstream io.Reader) *httpte
 	path, body := askAs(api, offlineClaude, "Hi", stream)
 	request := must(http.NewRequest(http.MethodPost, path, nil))
 	route, table := must(ingress.Match(request)), offlinePolicies()[protocol].table
-	call := must(route.Call(request.Header, []byte(body)))
+	call := must(route.Call(request.Header, []byte(body), nil))
 	call.Caller = table.Reviewer()
 	planned := must((&plan.Planner{Table: table, Route: table.Route(call.Model), Call: call}).Next(func(*plan.Plan) bool { return true }))
 

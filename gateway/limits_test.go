@@ -24,13 +24,13 @@ import (
 // endless is a stream that stays open after its first content.
 const endless = "SIM_fault_stall_END\n"
 
+const mib = 1 << 20
+
 func padded(prompt string, size int, extra string) string {
 	return ask("claude-opus-4-7", prompt+strings.Repeat("x", size), extra)
 }
 
 var _ = Describe("Request memory", func() {
-	const mib = 1 << 20
-
 	// holding keeps requests waiting upstream until the returned function is called.
 	holding := func(limit int64) (*Stack, *atomic.Int32, func()) {
 		var waiting atomic.Int32
@@ -68,7 +68,7 @@ var _ = Describe("Request memory", func() {
 		Expect(shed.Get("error.type")).To(Equal("overloaded_error"))
 		Expect(shed.Header).To(And(HaveKeyWithValue("Retry-After", []string{"1"}), HaveKeyWithValue("X-Should-Retry", []string{"true"})))
 		By("charging a small body for its many values")
-		Expect(stack.Post(messagesPath, padded("", 0, `,"x":[`+strings.Repeat("0,", 50_000)+"0]")).Status).To(Equal(503))
+		Expect(stack.Post(messagesPath, padded("", 0, `,"x":[`+strings.Repeat("0,", 10_000)+"0]")).Status).To(Equal(503))
 		By("charging a body of unstated length as it arrives")
 		request, err := http.NewRequest(http.MethodPost, stack.URL+messagesPath, io.MultiReader(strings.NewReader(padded("", 2*mib, ""))))
 		Expect(err).NotTo(HaveOccurred())
@@ -78,12 +78,6 @@ var _ = Describe("Request memory", func() {
 		release()
 		first.Wait()
 		Eventually(func() int { return stack.Post(messagesPath, padded("", 2*mib, "")).Status }).Should(Equal(200))
-	})
-
-	It("lets a request larger than the whole limit run alone", func() {
-		stack, _, release := holding(mib)
-		release()
-		Expect(stack.Post(messagesPath, padded("", 2*mib, "")).Status).To(Equal(200))
 	})
 
 	It("is given back once a stream's content flows", func(ctx SpecContext) {

@@ -14,6 +14,8 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 )
 
+const maxHeaderBytes = 64 << 10
+
 var errShutdown = apierror.Errorf(http.StatusServiceUnavailable, "The gateway shut down before the reply was complete. Send the request again.")
 
 // Serve answers callers and the admin port until ctx ends, then drains.
@@ -23,12 +25,13 @@ func (g *Gateway) Serve(ctx context.Context, traffic, adminPort net.Listener) er
 	defer interrupt(nil)
 	trafficServer, adminServer := g.httpServer(http.HandlerFunc(g.serveCaller)), g.httpServer(g.admin.Handler())
 	trafficServer.BaseContext = func(net.Listener) context.Context { return requests }
-	callers := connections{idleSince: map[net.Conn]time.Time{}}
-	trafficServer.ConnState = callers.track
+	// Each port has its own limit, so that a crowd of callers cannot keep the probes out.
+	callers := trackConnections(trafficServer, traffic, idleLimit(g.options.RequestMemory))
+	adminPort = trackConnections(adminServer, adminPort, leastIdleMemory)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		if err := g.serveTraffic(trafficServer, traffic); ctx.Err() == nil {
+		if err := g.serveTraffic(trafficServer, callers); ctx.Err() == nil {
 			return err
 		}
 		return nil // the drain has closed the listener
@@ -92,7 +95,7 @@ func (g *Gateway) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           handler,
 		ErrorLog:          slog.NewLogLogger(g.options.Logger.Handler(), slog.LevelWarn),
-		MaxHeaderBytes:    64 << 10,
+		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: 10 * time.Second,
 		// Longer than load balancers keep an idle connection, so that they close it first and lose no request.
 		IdleTimeout: 15 * time.Minute,

@@ -1,7 +1,6 @@
 package admission
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"net/http"
@@ -9,21 +8,15 @@ import (
 	"time"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
-	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
-	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// What a request is charged.
-const (
-	// OpenCost is for its two connections, their buffers and goroutines.
-	OpenCost = 96 << 10
-	// copies are the body as read, as planned, and what translating it or a second attempt leaves for the collector.
-	copies = 3
-	// valueCost is for one JSON value in the parsed tree and in the parser's stack.
-	valueCost = 200
-)
+// MaxBody is the limit on a request's body.
+const MaxBody = 32 << 20
 
-// A body must arrive at slowestUpload bytes a second, after uploadGrace, since its memory is claimed from the start.
+// ErrTooLarge refuses a body over MaxBody.
+var ErrTooLarge = apierror.Errorf(http.StatusRequestEntityTooLarge, "The request body is over the gateway's limit of %d MiB.", MaxBody>>20)
+
+// A body holds memory while it arrives, so it may fall at most uploadGrace behind a rate of slowestUpload bytes a second.
 const (
 	uploadGrace   = 20 * time.Second
 	slowestUpload = 128 << 10
@@ -32,16 +25,25 @@ const (
 // Upload is a request's body, which a slow sender cannot hold open.
 type Upload struct {
 	request    *http.Request
+	writer     http.ResponseWriter
 	controller *http.ResponseController
+	memory     *Memory
 	start      time.Time
 	// read is the size so far, and extended the size at which the deadline last moved.
 	read, extended int64
+	// whole is set once the body has been read to its end, and admitted if that was for serving it.
+	whole, admitted bool
+
+	skipping
 }
 
-// NewUpload starts the clock. It must also run for a request that is refused, since net/http waits for its body.
-func NewUpload(w http.ResponseWriter, r *http.Request) *Upload {
-	u := &Upload{request: r, controller: http.NewResponseController(w), start: time.Now()}
-	if r.ContentLength != 0 {
+// NewUpload starts the clock. Close must follow.
+func NewUpload(w http.ResponseWriter, r *http.Request, memory *Memory) *Upload {
+	u := &Upload{
+		request: r, writer: w, controller: http.NewResponseController(w), memory: memory,
+		start: time.Now(), whole: r.ContentLength == 0,
+	}
+	if !u.whole {
 		u.setDeadline(u.start.Add(uploadGrace))
 	}
 	return u
@@ -53,67 +55,37 @@ func (u *Upload) setDeadline(deadline time.Time) {
 
 func (u *Upload) Read(p []byte) (int, error) {
 	n, err := u.request.Body.Read(p)
-	switch u.read += int64(n); {
+	u.read += int64(n)
+	switch {
 	case errors.Is(err, io.EOF) || u.read == u.request.ContentLength:
+		u.whole = true
 		u.setDeadline(time.Time{})
 	case u.read-u.extended > 2*slowestUpload:
 		u.extended = u.read
-		// A fast start earns no time to stall in.
-		earned := min(time.Duration(u.read/slowestUpload)*time.Second, time.Since(u.start))
-		u.setDeadline(u.start.Add(uploadGrace + earned))
+		// The deadline is never more than uploadGrace from now, however fast the body has come so far.
+		allowed := min(time.Duration(u.read/slowestUpload)*time.Second, time.Since(u.start))
+		u.setDeadline(u.start.Add(uploadGrace + allowed))
 	}
 	return n, err
 }
 
-// Discard reads the rest, so that a caller that is still sending gets its answer and not a reset.
-func (u *Upload) Discard() {
-	if u.request.Header.Get("Expect") == "" || u.read > 0 {
-		_, _ = io.CopyN(io.Discard, u, ingress.MaxBody) // the answer is an error either way
+// ReadAll reads the body. The claim then covers the open request and the copies of its bytes.
+func (u *Upload) ReadAll(claim *Claim) ([]byte, error) {
+	reading := Reading{Claim: claim, Limit: MaxBody, Base: OpenCost(u.request), Copies: bodyCopies}
+	body, err := reading.All(u, u.request.ContentLength)
+	if err == nil {
+		u.admitted = true
+		return body, nil
 	}
-}
-
-// ReadAll reads the body, having claimed the memory that serving it takes.
-func (u *Upload) ReadAll(claim *Claim) (body []byte, err error) {
-	switch size := u.request.ContentLength; {
-	case size > ingress.MaxBody:
-		return nil, ingress.ErrTooLarge
-	case size >= 0:
-		if err = claim.Grow(OpenCost + copies*size); err == nil {
-			body = make([]byte, size)
-			_, err = io.ReadFull(u, body)
-		}
-	default:
-		body, err = u.readUnsized(claim)
-	}
+	claim.Shrink(0)
+	_, refused := errors.AsType[*apierror.Error](err)
 	switch {
-	case errors.Is(err, errBusy):
-		claim.Shrink(0)
-		u.Discard()
+	case refused:
 		return nil, err
-	case errors.Is(err, ingress.ErrTooLarge):
-		return nil, err
+	case errors.Is(err, ErrOverLimit):
+		return nil, ErrTooLarge
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, apierror.Errorf(http.StatusRequestTimeout, "The request body arrived too slowly.")
-	case err != nil:
-		return nil, apierror.Invalid("The request body ended early.").Because(err)
 	}
-	// A small body can hold very many values. Each follows one of these bytes.
-	values := bytes.Count(body, []byte(",")) + bytes.Count(body, []byte("[")) + bytes.Count(body, []byte("{"))
-	return body, claim.Grow(int64(min(values, rawjson.MaxValues)) * valueCost)
-}
-
-func (u *Upload) readUnsized(claim *Claim) ([]byte, error) {
-	var body bytes.Buffer
-	for step, cost := int64(16<<10), int64(OpenCost); body.Len() <= ingress.MaxBody; step, cost = min(2*step, 1<<20), 0 {
-		// A growing buffer is one copy more.
-		if err := claim.Grow(cost + (copies+1)*step); err != nil {
-			return nil, err
-		}
-		if _, err := io.CopyN(&body, u, step); errors.Is(err, io.EOF) {
-			return body.Bytes(), nil
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	return nil, ingress.ErrTooLarge
+	return nil, apierror.Invalid("The request body ended early.").Because(err)
 }

@@ -1,55 +1,134 @@
-// Package admission decides whether the gateway can take another request, and reads its body within limits.
+// Package admission decides whether the gateway can take another request, and accounts for the memory that it takes.
 package admission
 
 import (
 	"net/http"
+	"sync"
 	"sync/atomic"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 )
 
-// Memory bounds the bytes that requests hold between them.
+// Memory bounds the bytes that requests and their replies hold between them.
 type Memory struct {
 	// Limit of zero means none.
 	Limit int64
-	used  atomic.Int64
+
+	mu   sync.Mutex
+	used int64
+	// unadmitted is what requests that were not admitted hold while they are answered. It is apart from used, so that
+	// callers without a key cannot crowd out those with one.
+	unadmitted atomic.Int64
 }
 
 // Used is the sum of all claims.
-func (m *Memory) Used() int64 { return m.used.Load() }
+func (m *Memory) Used() int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.used
+}
 
-var errBusy = &apierror.Error{
+// ErrBusy refuses what would fit if other requests held less.
+var ErrBusy = &apierror.Error{
 	Status: http.StatusServiceUnavailable, Type: apierror.Overloaded, RetryAfter: "1",
 	Message: "This gateway pod has no memory free for the request. Send it again shortly.",
 }
 
-// Claim is one request's share of a Memory.
+// Claim is a share of a Memory. A nil Claim, or one with no Memory, grants everything, as a dry run needs.
 type Claim struct {
 	Memory *Memory
-	size   atomic.Int64
+	// Reply is set on the claim for a reply. Requests leave the last eighth of the memory to replies, because a reply
+	// that is refused has already been paid for.
+	Reply bool
+	size  int64
 }
 
-// Grow claims more, or refuses at once: waiting would itself hold memory. A request that needs more than there is
-// gets most of it when the pod is quiet, since a retry could never succeed otherwise.
+// Grow claims more, or refuses at once, since waiting would itself hold memory.
 func (c *Claim) Grow(bytes int64) error {
-	m := c.Memory
-	if m.Limit > 0 {
-		bytes = min(bytes, m.Limit-m.Limit/8-c.size.Load())
+	if c == nil || c.Memory == nil || bytes == 0 {
+		return nil
 	}
-	for {
-		used := m.used.Load()
-		if m.Limit > 0 && used+bytes > m.Limit {
-			return errBusy
-		}
-		if m.used.CompareAndSwap(used, used+bytes) {
-			c.size.Add(bytes)
-			return nil
-		}
-	}
+	c.Memory.mu.Lock()
+	defer c.Memory.mu.Unlock()
+	return c.resize(c.size + bytes)
+}
+
+// Release gives back bytes that Grow claimed.
+func (c *Claim) Release(bytes int64) {
+	_ = c.Grow(-bytes) // shrinking cannot fail
 }
 
 // Shrink gives back all but some bytes.
 func (c *Claim) Shrink(bytes int64) {
-	bytes = min(bytes, c.size.Load())
-	c.Memory.used.Add(bytes - c.size.Swap(bytes))
+	if c == nil || c.Memory == nil {
+		return
+	}
+	c.Memory.mu.Lock()
+	defer c.Memory.mu.Unlock()
+	_ = c.resize(min(bytes, c.size)) // shrinking cannot fail
+}
+
+// Resize sets the claim's size. A refusal gives back the whole claim in the same step, so that of two claims that do
+// not fit together only one is refused. The owner must then let go of what it holds.
+func (c *Claim) Resize(bytes int64) error {
+	if c == nil || c.Memory == nil {
+		return nil
+	}
+	c.Memory.mu.Lock()
+	defer c.Memory.mu.Unlock()
+	err := c.resize(bytes)
+	if err != nil {
+		_ = c.resize(0) // shrinking cannot fail
+	}
+	return err
+}
+
+// check reports whether the claim could have a size now, and claims nothing.
+func (c *Claim) check(size int64) error {
+	if c == nil || c.Memory == nil {
+		return nil
+	}
+	c.Memory.mu.Lock()
+	defer c.Memory.mu.Unlock()
+	return c.refusal(size)
+}
+
+// resize needs the Memory's lock.
+func (c *Claim) resize(size int64) error {
+	if err := c.refusal(size); err != nil {
+		return err
+	}
+	size = max(size, 0)
+	c.Memory.used += size - c.size
+	c.size = size
+	return nil
+}
+
+// refusal needs the Memory's lock.
+func (c *Claim) refusal(size int64) error {
+	limit := c.Memory.Limit
+	if !c.Reply {
+		limit -= limit / 8
+	}
+	switch {
+	case limit == 0 || size <= c.size:
+		return nil
+	case size > limit:
+		return c.neverFits(size, limit)
+	case c.Memory.used+size-c.size > limit:
+		return ErrBusy
+	}
+	return nil
+}
+
+func (c *Claim) neverFits(size, limit int64) error {
+	status, subject := http.StatusRequestEntityTooLarge, "The request"
+	if c.Reply {
+		status, subject = http.StatusBadGateway, "The model's reply"
+	}
+	failure := apierror.Errorf(status, "%s needs at least %.1f MiB of memory, and this gateway can give it %.1f MiB. Make it smaller, "+
+		"or raise the gateway's memory limit: resources.limits.memory in the ModelGateway, or --memory-limit of outcrop serve.",
+		subject, float64(size)/(1<<20), float64(limit)/(1<<20))
+	failure.Final = true
+	return failure
 }

@@ -6,6 +6,7 @@ package hub
 import (
 	"net/http"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
@@ -23,6 +24,9 @@ type Call struct {
 	Caller *policy.Caller
 	// Invoke is set on Bedrock's InvokeModel routes, where the body's format depends on the model.
 	Invoke *Invoke
+	// Size is that of the body, and Memory the request's claim, which is nil in a dry run.
+	Size   admission.Size
+	Memory *admission.Claim
 }
 
 // WithBody is a copy of the call with an edited body.
@@ -57,6 +61,10 @@ type Request struct {
 	Downgraded bool
 	// Translation is nil if the caller and the upstream speak one dialect.
 	Translation *Translation
+	// Kept is the memory that the reply needs for what was copied out of the request. See Keep.
+	Kept int64
+
+	reserved int64
 }
 
 // Set replaces a top-level field of the body; an absent value removes it.

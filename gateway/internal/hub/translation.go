@@ -22,6 +22,8 @@ type Translation struct {
 	// Header holds the upstream's X-Amzn-Bedrock-* response headers once it has answered, and goes to the caller.
 	// Readers add what their dialect says in the body, and writers may read it.
 	Header http.Header
+	// Held is an estimate of the memory that the reader and the writer have kept of a stream so far.
+	Held int64
 }
 
 // Reply translates a whole reply.
@@ -48,12 +50,25 @@ func (t *Translation) Frames(emit func(Frame)) func(Frame) error {
 				return nil
 			}
 		}
+		t.hold(event)
 		return t.Writer.WriteEvent(event, emit)
 	}
 	if len(t.Filters) > 0 {
 		write = spellEmptyInput(write)
 	}
-	return func(frame Frame) error { return t.Reader.ReadFrame(frame, write) }
+	var events int
+	count := func(event Event) error {
+		events++
+		return write(event)
+	}
+	return func(frame Frame) error {
+		events = 0
+		err := t.Reader.ReadFrame(frame, count)
+		if events == 0 {
+			t.Held += int64(len(frame.Data)) // the reader may be keeping it until its block's turn
+		}
+		return err
+	}
 }
 
 // spellEmptyInput streams {} for a call with no input, since a filter may turn the call into text and can add no event.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/converse"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/messages"
@@ -14,24 +15,20 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// Limits on a request.
-const (
-	MaxBody      = 32 << 20
-	maxModelName = 2048
-)
+const maxModelName = 2048
 
-// ErrTooLarge refuses a body over MaxBody.
-var ErrTooLarge = apierror.Errorf(http.StatusRequestEntityTooLarge, "The request body is over the gateway's limit of %d MiB.", MaxBody>>20)
-
-// Call reads a request's body. The call keeps the bytes.
-func (p Path) Call(header http.Header, body []byte) (call *hub.Call, err error) {
-	if len(body) > MaxBody {
-		return nil, ErrTooLarge
+// Call reads a request's body. The call keeps the bytes, and the claim grows by what parsing them takes.
+func (p Path) Call(header http.Header, body []byte, claim *admission.Claim) (call *hub.Call, err error) {
+	if len(body) > admission.MaxBody {
+		return nil, admission.ErrTooLarge
 	}
 	if encoding := header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 		return nil, apierror.Errorf(http.StatusUnsupportedMediaType, "Content-Encoding %.40q is not supported; send the body uncompressed.", encoding)
 	}
-	call = &hub.Call{Dialect: p.dialect, Model: p.Model, Stream: p.stream, Count: p.Operation == Count, Header: header}
+	call = &hub.Call{Dialect: p.dialect, Model: p.Model, Stream: p.stream, Count: p.Operation == Count, Header: header, Memory: claim}
+	if err := measure(call, body); err != nil {
+		return nil, err
+	}
 	switch {
 	case p.Envelope == envelope.Invoke && call.Count:
 		err = unwrapCount(call, body)
@@ -47,6 +44,12 @@ func (p Path) Call(header http.Header, body []byte) (call *hub.Call, err error) 
 		err = apierror.Invalid("model: a name of 1 to %d characters is required", maxModelName)
 	}
 	return call, err
+}
+
+// measure comes before parsing, since a small body can hold very many values.
+func measure(call *hub.Call, body []byte) error {
+	call.Size = admission.SizeOf(rawjson.View(body))
+	return call.Memory.Grow(call.Size.ParseCost())
 }
 
 func parse(body []byte) (rawjson.Value, error) {
@@ -88,6 +91,9 @@ func unwrapCount(call *hub.Call, body []byte) error {
 	inner, err := base64.StdEncoding.DecodeString(input.Get("invokeModel", "body").Text())
 	if input.Len() != 1 || err != nil || len(inner) == 0 {
 		return apierror.Invalid("input: must hold either converse, or invokeModel with a body in base64")
+	}
+	if err := measure(call, inner); err != nil {
+		return err
 	}
 	readInvoke(call, inner)
 	return nil

@@ -105,7 +105,7 @@ func (a *attempt) commit() {
 	a.plan.Body, a.target.plan.Body = nil, nil
 	a.releaseBody()
 	a.exchange.planner.Release()
-	a.exchange.claim.Shrink(admission.OpenCost)
+	a.exchange.claim.Shrink(admission.OpenCost(a.exchange.http) + a.plan.Kept)
 }
 
 func (a *attempt) beginSpan() *telemetry.AttemptSpan {

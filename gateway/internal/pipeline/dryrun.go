@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
@@ -25,11 +26,11 @@ func DryRun(table *policy.Table, lessons *learn.Store, from *http.Request) (*pla
 	if err := r.authenticate(); err != nil || r.caller.Name == "" {
 		r.caller = table.Reviewer()
 	}
-	body, err := io.ReadAll(io.LimitReader(from.Body, ingress.MaxBody+1))
+	body, err := io.ReadAll(io.LimitReader(from.Body, admission.MaxBody+1))
 	if err != nil {
 		return nil, err
 	}
-	if err := r.route(body); err != nil {
+	if err := r.route(body, nil); err != nil {
 		return nil, err
 	}
 	everyBreakerClosed := func(*plan.Plan) bool { return true }

@@ -38,10 +38,10 @@ func (p *Pipeline) begin(w http.ResponseWriter, r *http.Request, path ingress.Pa
 		policy:   p.Policies.Current(),
 		id:       "outcrop_" + rand.Text(),
 		record:   p.Telemetry.Begin(r, path.API),
-		upload:   admission.NewUpload(w, r),
+		upload:   admission.NewUpload(w, r, p.Memory),
 		claim:    admission.Claim{Memory: p.Memory},
 	}
-	x.relay = relay.Relay{Caller: w, Envelope: path.Envelope, RequestID: x.id}
+	x.relay = relay.Relay{Caller: w, Envelope: path.Envelope, RequestID: x.id, Memory: admission.Claim{Memory: p.Memory, Reply: true}}
 	if x.policy != nil {
 		x.table, x.record.Snapshot = x.policy.Table, x.policy.ID
 	}
@@ -59,14 +59,22 @@ func (x *exchange) noteRoute() {
 	}
 }
 
+// answer sends a reply that the gateway has made itself.
+func (x *exchange) answer(body []byte) error {
+	x.upload.Skip()
+	return x.relay.JSON(body)
+}
+
 func (x *exchange) fail(err error) {
 	x.record.Failure = apierror.From(err)
+	x.upload.Skip()
 	x.relay.Fail(x.record.Failure)
 }
 
 // end gives back what admission granted, and records the request.
 func (x *exchange) end() {
 	x.claim.Shrink(0)
+	x.relay.Memory.Shrink(0)
 	if x.entered {
 		x.pipeline.callers.Leave(x.caller)
 	}

@@ -30,6 +30,7 @@ type Pipeline struct {
 func (p *Pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path, err := ingress.Match(r)
 	x := p.begin(w, r, path)
+	defer x.upload.Close() // last, since it may wait for the rest of a refused body
 	defer x.end()
 	if err == nil {
 		err = x.serve()
@@ -42,7 +43,7 @@ func (p *Pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // serve runs the stages in order. The first error ends the request.
 func (x *exchange) serve() error {
 	if x.path.Operation == ingress.Hello {
-		return x.relay.JSON([]byte("{}"))
+		return x.answer([]byte("{}"))
 	}
 	if x.policy == nil {
 		return apierror.Errorf(http.StatusServiceUnavailable, "The gateway has not loaded a policy yet.")
@@ -58,7 +59,7 @@ func (x *exchange) serve() error {
 	if err != nil {
 		return err
 	}
-	err = x.route(body)
+	err = x.route(body, &x.claim)
 	x.noteRoute()
 	if err != nil {
 		return err
@@ -70,7 +71,6 @@ func (x *exchange) serve() error {
 func (x *exchange) admit() ([]byte, error) {
 	if x.path.Operation == ingress.Infer {
 		if err := x.pipeline.callers.Enter(x.caller); err != nil {
-			x.upload.Discard()
 			return nil, err
 		}
 		x.entered = true
@@ -91,5 +91,5 @@ func (x *exchange) list() error {
 	if err != nil {
 		return err
 	}
-	return x.relay.JSON(body)
+	return x.answer(body)
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"net/http"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/ingress"
@@ -32,8 +33,8 @@ func (r *request) authenticate() (err error) {
 }
 
 // route reads the body, and makes a planner for the route that serves its model.
-func (r *request) route(body []byte) error {
-	call, err := r.path.Call(r.http.Header, body)
+func (r *request) route(body []byte, claim *admission.Claim) error {
+	call, err := r.path.Call(r.http.Header, body, claim)
 	if err != nil {
 		return err
 	}

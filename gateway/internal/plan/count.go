@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"encoding/base64"
 	"net/http"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
@@ -57,7 +56,7 @@ func (p *Plan) count(body j.Value) error {
 }
 
 func (p *Plan) countInvoke(body []byte) error {
-	return p.countInput("invokeModel", j.Object(j.Field("body", j.String(base64.StdEncoding.EncodeToString(body)))))
+	return p.countInput("invokeModel", j.Object(j.Field("body", j.Base64(j.View(body)))))
 }
 
 // countInput names the base model, since CountTokens takes no profile or ARN.

@@ -52,7 +52,7 @@ func (p *Planner) replan(previous *Plan, lessons ...*learn.Lesson) (*Plan, error
 // request then never held what was refused. An error is a strict route's refusal of the adaptation.
 func (p *Planner) Retry(rejected *Plan, lesson *learn.Lesson) (*Plan, error) {
 	stated, err := p.replan(rejected, lesson)
-	if err != nil || stated.Body.String() == rejected.Body.String() {
+	if err != nil || stated.Body.Equal(rejected.Body) {
 		return nil, err
 	}
 	// Also apply the facts that usually come with this one. They are only guesses, so if a strict route refuses the

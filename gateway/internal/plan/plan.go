@@ -34,6 +34,8 @@ type Plan struct {
 	Diverted bool
 	// Translation is nil if the reply goes to the caller as it is.
 	Translation *hub.Translation
+	// Kept is the memory that the plan holds of the request once its body has been let go.
+	Kept int64
 }
 
 // build plans a call for one destination, which it may change.
@@ -42,7 +44,11 @@ func build(call *hub.Call, to *policy.Destination, changes hub.Changes) (*Plan, 
 	request.Options.ReadHeader(call.Header)
 	p := &Plan{To: to, Header: baseHeader()}
 
-	err := rules.KeepGuardrailWhole(request)
+	defer request.EndPlanning()
+	err := reserveForOptions(request)
+	if err == nil {
+		err = rules.KeepGuardrailWhole(request)
+	}
 	switch {
 	case err != nil:
 	case call.Invoke != nil && isOpaque(call, to):
@@ -56,6 +62,9 @@ func build(call *hub.Call, to *policy.Destination, changes hub.Changes) (*Plan, 
 		err = refuseLosses(request)
 	}
 	p.Changes, p.Betas, p.Downgraded = request.Changes, request.Betas, request.Downgraded
+	if err == nil {
+		err = p.account(request)
+	}
 	return p, err
 }
 
@@ -110,6 +119,9 @@ func convert(request *hub.Request, upstream hub.Dialect) (body j.Value, err erro
 	caller := request.Call.Dialect
 	if caller == upstream {
 		return caller.Splice(request, func() error { return rules.Apply(request) })
+	}
+	if err := request.Reserve(request.Call.Size.TranslationCost()); err != nil {
+		return body, err
 	}
 	translation := &hub.Translation{Header: http.Header{}}
 	request.Translation = translation

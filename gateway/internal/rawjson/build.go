@@ -1,6 +1,7 @@
 package rawjson
 
 import (
+	"encoding/base64"
 	"strconv"
 	"strings"
 
@@ -13,8 +14,26 @@ var Null = Value{raw: "null", kind: KindNull}
 // String makes a JSON string. It escapes only what JSON demands.
 func String(text string) Value {
 	// The only error is for bytes that are not UTF-8, which come out as U+FFFD.
-	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+2), text)
+	quoted, _ := jsontext.AppendQuote(make([]byte, 0, quotedSize(text)), text)
 	return Value{raw: asString(quoted), kind: KindString}
+}
+
+// quotedSize is the room that a JSON string needs. Only long text is worth counting, to save the copies of growing it.
+func quotedSize(text string) int {
+	size := len(text) + len(`""`)
+	if len(text) >= longSpan {
+		for _, escaped := range [...]string{`"`, `\`, "\n", "\r", "\t"} {
+			size += strings.Count(text, escaped)
+		}
+	}
+	return size
+}
+
+// Base64 makes a JSON string of data in standard base64, in one allocation.
+func Base64(data string) Value {
+	quoted := append(make([]byte, 0, base64.StdEncoding.EncodedLen(len(data))+2), '"')
+	quoted = base64.StdEncoding.AppendEncode(quoted, ViewBytes(data))
+	return Value{raw: asString(append(quoted, '"')), kind: KindString}
 }
 
 // NonEmpty is String, but absent for empty text.
@@ -39,7 +58,14 @@ func Concat(parts ...Value) Value {
 	if len(parts) == 1 && parts[0].kind == KindString {
 		return parts[0]
 	}
+	size := len(`""`)
+	for _, part := range parts {
+		if part.kind == KindString {
+			size += len(part.raw) - len(`""`)
+		}
+	}
 	var joined strings.Builder
+	joined.Grow(size)
 	joined.WriteByte('"')
 	for _, part := range parts {
 		if part.kind == KindString {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -37,7 +36,7 @@ func Parse(data []byte) (Value, error) {
 
 // ParseString is Parse for text.
 func ParseString(text string) (Value, error) {
-	return Parse(unsafe.Slice(unsafe.StringData(text), len(text)))
+	return Parse(ViewBytes(text))
 }
 
 // Must parses a literal of the program's own.

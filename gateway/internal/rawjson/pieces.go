@@ -29,4 +29,25 @@ func (p Pieces) Len() (n int) {
 	return n
 }
 
+// Equal compares two texts without joining their pieces.
+func (p Pieces) Equal(other Pieces) bool {
+	if p.Len() != other.Len() {
+		return false
+	}
+	var theirs string
+	for _, ours := range p {
+		for ours != "" {
+			for theirs == "" {
+				theirs, other = other[0], other[1:]
+			}
+			n := min(len(ours), len(theirs))
+			if ours[:n] != theirs[:n] {
+				return false
+			}
+			ours, theirs = ours[n:], theirs[n:]
+		}
+	}
+	return true
+}
+
 func (p Pieces) String() string { return strings.Join(p, "") }

@@ -184,5 +184,11 @@ func unquote(quoted string) string {
 	return asString(text)
 }
 
+// View is bytes as text, without a copy. They must not change afterwards.
+func View(data []byte) string { return asString(data) }
+
+// ViewBytes is text as bytes, without a copy, for code that only reads them.
+func ViewBytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+
 // asString is for bytes that nothing writes to again.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/envelope"
 )
@@ -28,6 +29,8 @@ type Relay struct {
 	Envelope envelope.Envelope
 	// RequestID is Bedrock's once it has answered, and until then the gateway's own.
 	RequestID string
+	// Memory is the claim for the reply, which the owner gives back.
+	Memory admission.Claim
 
 	// Status is what the caller was sent, and zero until then.
 	Status int

@@ -1,10 +1,8 @@
 package relay
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -12,19 +10,25 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/upstream"
 )
 
-const maxReply = 64 << 20
+const (
+	maxReply = 64 << 20
+	// replyCopies are the reply as it was read, and either the parts that it came in or an edited copy.
+	replyCopies = 2
+)
 
 var errNotAReply = apierror.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
 
 // Unary relays a whole reply. Reading it first means that a cut one becomes an error, not half a 200.
 func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan) (usage meter.Usage, err error) {
-	reply, err := readReply(ctx, response)
+	reply, err := r.readReply(ctx, response)
 	if err != nil {
 		return usage, err
 	}
@@ -34,18 +38,23 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 		usage.Output, _ = strconv.Atoi(header.Get("X-Amzn-Bedrock-Output-Token-Count"))
 		copyBedrockHeaders(r.Caller.Header(), header)
 		r.Caller.Header()["Content-Type"] = header["Content-Type"]
-		return usage, r.JSON([]byte(reply))
+		return usage, r.JSON(rawjson.ViewBytes(reply))
 	}
 	if !isReply(reply) {
 		return usage, errNotAReply
 	}
 	usage = p.Dialect.ReplyUsage(reply)
+	if p.Edit != nil || p.Translation != nil {
+		if err := r.Memory.Resize(admission.ReplyTranslationCost(reply)); err != nil {
+			return usage, err
+		}
+	}
 	if p.Edit != nil {
 		reply = p.Edit(reply)
 	}
 	if p.Translation == nil {
 		copyBedrockHeaders(r.Caller.Header(), header)
-		return usage, r.JSON([]byte(reply))
+		return usage, r.JSON(rawjson.ViewBytes(reply))
 	}
 	copyBedrockHeaders(p.Translation.Header, header)
 	body, err := p.Translation.Reply(reply)
@@ -66,7 +75,7 @@ func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan
 		}
 		return failure
 	}
-	reply, err := readReply(ctx, response)
+	reply, err := r.readReply(ctx, response)
 	if err != nil {
 		return err
 	}
@@ -88,15 +97,22 @@ func isReply(reply string) (is bool) {
 	return is
 }
 
-func readReply(ctx context.Context, response *http.Response) (string, error) {
-	var data bytes.Buffer
-	data.Grow(int(min(max(response.ContentLength, 0), maxReply)) + bytes.MinRead)
-	if _, err := data.ReadFrom(io.LimitReader(response.Body, maxReply+1)); err != nil {
+// readReply claims memory for the reply as it arrives.
+func (r *Relay) readReply(ctx context.Context, response *http.Response) (string, error) {
+	length := response.ContentLength
+	if length == 0 {
+		length = -1 // a response that was made by hand may not state one
+	}
+	data, err := admission.Reading{Claim: &r.Memory, Limit: maxReply, Copies: replyCopies}.All(response.Body, length)
+	switch {
+	case errors.Is(err, admission.ErrOverLimit):
+		return "", errNotAReply
+	case err != nil:
 		return "", broken(ctx, err)
 	}
-	reply := data.String()
+	reply := rawjson.View(data)
 	// An endpoint that is not quite Bedrock's can answer 200 with an UnknownOperationException.
-	if len(reply) > maxReply || gjson.Get(reply, "Output.__type").Exists() {
+	if gjson.Get(reply, "Output.__type").Exists() {
 		return "", errNotAReply
 	}
 	return reply, nil

@@ -22,7 +22,10 @@ func aliasTools(r *hub.Request) {
 			return item
 		}
 		short := alias(name)
-		originals[short] = strings.Clone(name)
+		if originals[short] == "" {
+			originals[short] = strings.Clone(name)
+			r.Keep(name)
+		}
 		r.Changes.Add(hub.RuleReshaped, "tool_name", cause)
 		return item.Set("name", j.String(short))
 	}

@@ -45,6 +45,7 @@ func (d *decoder) function(tool j.Value) j.Value {
 	if kind == "custom" {
 		d.Only(inner, "name", "description", "format")
 		d.custom[strings.Clone(name.Text())] = true
+		d.Keep(name.Text())
 		return d.CustomTool(inner).Set("name", name)
 	}
 	d.Only(inner, "name", "description", "parameters", "strict")

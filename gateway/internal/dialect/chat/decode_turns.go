@@ -62,7 +62,7 @@ func (d *decoder) assistant(message j.Value) (blocks []j.Value) {
 		"reasoning_details", "reasoning_content", "reasoning", "annotations", "parsed", "provider_specific_fields")
 	d.Each(message, "reasoning_details", func(detail j.Value) {
 		data := detail.Get("data")
-		switch block := openai.Unseal(data); {
+		switch block := d.Unseal(data); {
 		case block.Exists():
 			blocks = append(blocks, block)
 		case openai.IsSealed(data):
@@ -94,7 +94,7 @@ func (d *decoder) toolCall(call j.Value) j.Value {
 	id, function := d.Need(call, "id", j.KindString), d.Need(call, "function", j.KindObject)
 	defer d.Leave(d.Enter("function", -1))
 	d.Only(function, "name", "arguments", "parsed_arguments")
-	input, ok := openai.Input(d.Optional(function, "arguments", j.KindString))
+	input, ok := d.CallInput(d.Optional(function, "arguments", j.KindString))
 	if !ok {
 		d.Invalid("arguments", "must be the JSON text of an object")
 	}

@@ -1,9 +1,11 @@
 package converse
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -37,6 +39,8 @@ type decoder struct {
 	// foreign names the first thing that only Converse can carry.
 	foreign  string
 	reshaped hub.Changes
+	// refusal is set if there was no memory for some part of the request.
+	refusal error
 }
 
 func (d *decoder) noteForeign(name string) {
@@ -58,6 +62,12 @@ func (d *decoder) only(object j.Value, path string, known ...string) {
 }
 
 func (d *decoder) decode() (err error) {
+	// A splice decodes too, so it has two trees like a translation.
+	if d.Translation == nil {
+		if err := d.Reserve(admission.Size{Values: d.Call.Size.Values}.TranslationCost()); err != nil {
+			return err
+		}
+	}
 	body := d.Call.Body
 	d.only(body, "", "messages", "system", "inferenceConfig", "toolConfig", "outputConfig", "additionalModelRequestFields",
 		"additionalModelResponseFieldPaths", "guardrailConfig", "performanceConfig", "serviceTier", "requestMetadata", "projectIdentifier")
@@ -78,7 +88,7 @@ func (d *decoder) decode() (err error) {
 	d.output(body.Get("outputConfig"))
 	d.options(body)
 	d.Betas, err = hub.MergeBetas(additional.Get("anthropic_beta"), nil)
-	return err
+	return cmp.Or(d.refusal, err)
 }
 
 func (d *decoder) message(message j.Value) j.Value {
@@ -135,7 +145,12 @@ func (d *decoder) output(config j.Value) {
 	}
 	if format := config.Get("textFormat"); format.Present() {
 		described := format.Get("structure", "jsonSchema")
-		schema, err := j.ParseString(described.Get("schema").Text())
+		text := described.Get("schema").Text()
+		if err := d.ReserveParse(text); err != nil {
+			d.refusal = cmp.Or(d.refusal, err)
+			return
+		}
+		schema, err := j.ParseString(text)
 		if err != nil {
 			d.noteForeign("outputConfig.textFormat whose schema is not JSON")
 		}

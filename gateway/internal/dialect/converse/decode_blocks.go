@@ -1,6 +1,7 @@
 package converse
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strings"
 	"unicode/utf8"
@@ -120,7 +121,8 @@ func (d *decoder) documentSource(document j.Value) j.Value {
 		if err != nil || !utf8.Valid(data) || !strings.HasPrefix(documentTypes[format], "text/") {
 			d.noteForeign("a document of format " + format + " that is neither a PDF nor UTF-8 text")
 		}
-		text = j.String(string(data))
+		text, err = d.Quote(j.View(data))
+		d.refusal = cmp.Or(d.refusal, err)
 	}
 	return j.Typed("text", j.Field("media_type", j.String("text/plain")), j.Field("data", text))
 }

@@ -2,7 +2,6 @@ package converse
 
 import (
 	"cmp"
-	"encoding/base64"
 	"strconv"
 	"strings"
 
@@ -58,7 +57,7 @@ func (e *encoder) documentSource(source j.Value, cited bool) (format string, con
 		return format, j.Field("text", data)
 	case kind == "text":
 		// Bytes are the one source that every model takes.
-		data = j.String(base64.StdEncoding.EncodeToString([]byte(data.Text())))
+		data = j.Base64(data.Text())
 	}
 	return format, j.Field("bytes", data)
 }
@@ -88,9 +87,16 @@ const maxDocumentName = 200
 
 // documentName is legal and unique. It depends only on the documents before it, so it holds from turn to turn.
 func (e *encoder) documentName(title string) string {
-	words := strings.FieldsFunc(title, func(c rune) bool {
+	illegal := func(c rune) bool {
 		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("-()[]", c)
-	})
+	}
+	var words []string
+	for word := range strings.FieldsFuncSeq(title, illegal) {
+		if len(words) == maxDocumentName {
+			break // the rest would be cut off
+		}
+		words = append(words, word)
+	}
 	base := cmp.Or(strings.Join(words, " "), "document")
 	fit := func(suffix string) string {
 		return strings.TrimSpace(base[:min(len(base), maxDocumentName-len(suffix))]) + suffix

@@ -11,7 +11,7 @@ import (
 )
 
 // sourceOf is the Messages source of a data URL. It is absent for any other URL, since Bedrock fetches none.
-func sourceOf(url j.Value) j.Value {
+func (d *Decoder) sourceOf(url j.Value) j.Value {
 	rest, isData := strings.CutPrefix(url.Text(), "data:")
 	header, data, _ := strings.Cut(rest, ",")
 	header, isBase64 := strings.CutSuffix(header, ";base64")
@@ -23,7 +23,9 @@ func sourceOf(url j.Value) j.Value {
 		mediaType = "image/jpeg"
 	}
 	if text, err := plainText(mediaType, data); err == nil {
-		return j.Typed("text", j.Field("media_type", j.String("text/plain")), j.Field("data", j.String(text)))
+		quoted, err := d.Quote(text)
+		d.Fail(err)
+		return j.Typed("text", j.Field("media_type", j.String("text/plain")), j.Field("data", quoted))
 	}
 	return j.Typed("base64", j.Field("media_type", j.String(mediaType)), j.Field("data", j.String(data)))
 }
@@ -37,7 +39,7 @@ func plainText(mediaType, data string) (string, error) {
 	if err == nil && !utf8.Valid(text) {
 		err = errors.ErrUnsupported
 	}
-	return string(text), err
+	return j.View(text), err
 }
 
 // Input parses a call's arguments. Blank ones are those of a call that has none.
@@ -47,6 +49,15 @@ func Input(arguments j.Value) (j.Value, bool) {
 	}
 	input, err := j.ParseString(strings.TrimSpace(arguments.Text()))
 	return input, err == nil && input.Kind() == j.KindObject
+}
+
+// CallInput is Input for a call in a request, whose memory it claims first.
+func (d *Decoder) CallInput(arguments j.Value) (j.Value, bool) {
+	d.Fail(d.ReserveParse(arguments.Text()))
+	if d.Err != nil {
+		return j.Object(), true
+	}
+	return Input(arguments)
 }
 
 // ContentShape is the problem with content of any other kind.
@@ -62,7 +73,7 @@ func AppendText(blocks []j.Value, text j.Value) []j.Value {
 
 // Media is the block for a field that holds a data URL: an image, or else a document under the object's filename.
 func (d *Decoder) Media(object j.Value, name string) j.Value {
-	source := sourceOf(d.Need(object, name, j.KindString))
+	source := d.sourceOf(d.Need(object, name, j.KindString))
 	if !source.Exists() {
 		d.Invalid(name, "must be a base64 data URL, since Bedrock fetches no other")
 	}

@@ -19,10 +19,14 @@ func Seal(block j.Value) j.Value {
 func IsSealed(content j.Value) bool { return strings.HasPrefix(content.Text(), sealed) }
 
 // Unseal returns the block that Seal packed, and nothing for any other string.
-func Unseal(content j.Value) j.Value {
+func (d *Decoder) Unseal(content j.Value) j.Value {
 	packed, ours := strings.CutPrefix(content.Text(), sealed)
 	data, err := base64.RawURLEncoding.DecodeString(packed)
 	if !ours || err != nil {
+		return j.Value{}
+	}
+	d.Fail(d.ReserveParse(j.View(data)))
+	if d.Err != nil {
 		return j.Value{}
 	}
 	if block, err := j.Parse(data); err == nil && IsReasoning(block) {

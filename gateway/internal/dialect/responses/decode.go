@@ -27,7 +27,15 @@ func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
 	if d.Err != nil {
 		return nil, d.Err
 	}
-	return newWriter(r, d.names.special()), nil
+	special := d.names.special()
+	for flat, origin := range special {
+		r.Keep(flat)
+		r.Keep(origin.namespace)
+		r.Keep(origin.name)
+	}
+	w := newWriter(r, special)
+	r.KeepValue(w.fixed)
+	return w, nil
 }
 
 // screen deals with the top-level fields that have no place in the hub.

@@ -46,6 +46,11 @@ func (d *decoder) collect(offer *toolOffer, holder j.Value, namespace string) {
 		switch kind := tool.Type(); {
 		case kind == "function" || kind == "custom":
 			name := toolName{namespace, d.Need(tool, "name", j.KindString).Text()}
+			// Each tool's flat name, and what is kept to undo it, repeats the name of its namespace.
+			d.Fail(d.Reserve(6 * int64(len(namespace))))
+			if d.Err != nil {
+				return
+			}
 			offer.tools = append(offer.tools, offeredTool{toolOrigin{name, kind == "custom"}, d.definition(tool)})
 		case kind == "namespace" && namespace == "":
 			d.Only(tool, "type", "name", "description", "tools")

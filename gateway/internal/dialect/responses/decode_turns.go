@@ -38,7 +38,7 @@ func (d *decoder) item(turns *openai.Conversation, item j.Value) {
 			j.Field("content", j.Array(d.content(item, "output", true)...).OmitEmpty())))
 	case "reasoning":
 		sealed := item.Get("encrypted_content")
-		if block := openai.Unseal(sealed); block.Exists() {
+		if block := d.Unseal(sealed); block.Exists() {
 			turns.Add("assistant", block)
 		} else if openai.IsSealed(sealed) {
 			d.Invalid("encrypted_content", "is damaged; send it back as it came")
@@ -91,7 +91,7 @@ func (d *decoder) call(call j.Value) j.Value {
 	} else {
 		d.onlyInItem(call, "call_id", "name", "namespace", "arguments", "parsed_arguments")
 		arguments, ok := d.Optional(call, "arguments", j.KindString), false
-		if input, ok = openai.Input(arguments); !ok {
+		if input, ok = d.CallInput(arguments); !ok {
 			// Agents replay a call that the output cap cut short. Refusing it would end their session for good.
 			input = j.Object(j.Field("invalid_arguments", arguments))
 			d.Changes.Lose(hub.RuleReshaped, "function_call.arguments", d.Cause)
