@@ -149,6 +149,25 @@ var _ = Describe("The memory budget", func() {
 		Eventually(claimed(stack)).Should(BeZero())
 	})
 
+	DescribeTable("counts what a stream holds of its reply",
+		func(api string, deltas, size int, fits bool) {
+			script := &Script{Frames: []string{`messageStart {"role":"assistant"}`}}
+			for range deltas {
+				script.Frames = append(script.Frames, `contentBlockDelta {"contentBlockIndex":0,"delta":{"text":"`+strings.Repeat("x", size)+`"}}`)
+			}
+			script.Frames = append(script.Frames, `contentBlockStop {"contentBlockIndex":0}`, `messageStop {"stopReason":"end_turn"}`,
+				`metadata {"usage":{"inputTokens":1,"outputTokens":1,"totalTokens":2}}`)
+			stack := Start(Setup{Options: gateway.Options{RequestMemory: 2 * mib}, Upstream: script.Upstream})
+			reply := stack.Post(askAs(api, "amazon.nova-pro-v1:0", "Hi", true))
+			Expect(strings.Contains(reply.Body, "--memory-limit")).To(Equal(!fits))
+			Expect(strings.Count(reply.Body, "x") >= deltas*size).To(Equal(fits))
+			Eventually(claimed(stack)).Should(BeZero())
+		},
+		Entry("text that Responses repeats at the end", "responses", 4000, 500, false),
+		Entry("but not text that is only passed on", "messages", 4000, 500, true),
+		Entry("a long frame", "converse", 1, 2*mib, false),
+	)
+
 	DescribeTable("counts what an open stream keeps of its request",
 		func(ctx SpecContext, path, extra string, headers []string) {
 			stack := Start(Setup{Options: gateway.Options{RequestMemory: defaultBudget}})

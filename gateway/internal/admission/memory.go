@@ -30,7 +30,7 @@ func (m *Memory) Used() int64 {
 
 // ErrBusy refuses what would fit if other requests held less.
 var ErrBusy = &apierror.Error{
-	Status: http.StatusServiceUnavailable, Type: apierror.Overloaded, RetryAfter: "1",
+	Status: http.StatusServiceUnavailable, Type: apierror.Overloaded, RetryAfter: "1", Cause: apierror.GatewayBusy,
 	Message: "This gateway pod has no memory free for the request. Send it again shortly.",
 }
 

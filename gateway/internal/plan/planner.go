@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
@@ -54,6 +55,8 @@ func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
 		next := p.queue[0]
 		p.queue = p.queue[1:]
 		switch planned, err := p.plan(next.target); {
+		case errors.Is(err, admission.ErrBusy):
+			return nil, err // a passing shortage must not decide where a request goes
 		case err != nil:
 			first = cmp.Or(first, err)
 		case p.More() && next.standing < downgraded && planned.Downgraded:

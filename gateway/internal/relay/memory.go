@@ -30,7 +30,7 @@ func (m *streamMemory) arrived(buffered int) error {
 // translating accounts for a frame before it is parsed.
 func (m *streamMemory) translating(frame hub.Frame) error {
 	const shortFrame = 1 << 10
-	if len(frame.Data) <= shortFrame {
+	if m.translation == nil || len(frame.Data) <= shortFrame {
 		return nil
 	}
 	return m.cover(admission.ReplyTranslationCost(frame.Data))

@@ -42,6 +42,7 @@ type Stream struct {
 	// detach stops the end of the caller's request from aborting the upstream's.
 	detach func() bool
 	timer  *time.Timer
+	memory streamMemory
 
 	// header and body are the upstream's, once it has answered.
 	header http.Header
@@ -59,6 +60,8 @@ type Stream struct {
 func (r *Relay) Open(ctx context.Context, p *plan.Plan, terms Terms) (context.Context, *Stream) {
 	now := time.Now()
 	s := &Stream{Relay: r, terms: terms, plan: p, started: now, heard: now}
+	r.Memory.Shrink(0) // an earlier attempt may have left a claim
+	s.memory = streamMemory{claim: &r.Memory, translation: p.Translation}
 	// The upstream's request may outlive the caller's; see drain.
 	attempt, abort := context.WithCancelCause(context.WithoutCancel(ctx))
 	s.abort, s.detach = abort, context.AfterFunc(ctx, func() { abort(context.Cause(ctx)) })
@@ -112,6 +115,9 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) (meter.Usage
 		if trailing && p.Translation != nil {
 			return nil // the caller's stream has had its last event
 		}
+		if err := s.memory.translating(frame); err != nil {
+			return err
+		}
 		if p.Edit != nil {
 			if frame.Data = p.Edit(frame.Data); frame.Data == "" {
 				return nil
@@ -147,6 +153,9 @@ func (s *Stream) step(ctx context.Context, frames *upstream.Stream, each func(hu
 	// Content that crosses with the watchdog's verdict must not commit an attempt that has been cancelled.
 	if !s.Committed && ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if err := s.memory.arrived(frames.Buffered()); err != nil {
+		return err
 	}
 	// Frames seldom grow on their way out. A large one that is still arriving needs no room yet.
 	s.out = slices.Grow(s.out, min(frames.Buffered(), maxHeld/8))
