@@ -158,8 +158,8 @@ var _ = Describe("The memory budget", func() {
 			script.Frames = append(script.Frames, `contentBlockStop {"contentBlockIndex":0}`, `messageStop {"stopReason":"end_turn"}`,
 				`metadata {"usage":{"inputTokens":1,"outputTokens":1,"totalTokens":2}}`)
 			stack := Start(Setup{Options: gateway.Options{RequestMemory: 2 * mib}, Upstream: script.Upstream})
-			reply := stack.Post(askAs(api, "amazon.nova-pro-v1:0", "Hi", true))
-			Expect(strings.Contains(reply.Body, "--memory-limit")).To(Equal(!fits))
+			reply := stack.Post(askAs(api, nova, "Hi", true))
+			Expect(strings.Contains(reply.Body, "--memory-limit")).To(Equal(!fits), "it ends in %q", reply.Body[max(len(reply.Body)-300, 0):])
 			Expect(strings.Count(reply.Body, "x") >= deltas*size).To(Equal(fits))
 			Eventually(claimed(stack)).Should(BeZero())
 		},

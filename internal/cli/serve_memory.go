@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// restingMemory allows for a gateway with no request open.
-	restingMemory = 48 << 20
+	// baseMemory allows for a gateway with no request open.
+	baseMemory = 48 << 20
 	// leastMemory leaves room for a few requests.
 	leastMemory = 64 << 20
 	// unlimitedRequestMemory applies where no limit is known.
@@ -22,7 +22,7 @@ const (
 )
 
 // limitMemory fits the Go runtime to the process's memory limit, and returns the share of open requests. The rest is
-// the collector's room to work.
+// for idle connections, refused requests and garbage.
 func limitMemory(flag string, logger *slog.Logger) (requests int64, err error) {
 	limit, err := memoryLimit(flag, logger)
 	if err != nil {
@@ -30,7 +30,7 @@ func limitMemory(flag string, logger *slog.Logger) (requests int64, err error) {
 	}
 	requests = unlimitedRequestMemory
 	if limit > 0 {
-		requests = (max(limit, leastMemory) - restingMemory) / 2
+		requests = (max(limit, leastMemory) - baseMemory) / 2
 		if os.Getenv("GOMEMLIMIT") == "" {
 			debug.SetMemoryLimit(limit / 100 * 85)
 		}
