@@ -37,11 +37,14 @@ var ErrBusy = &apierror.Error{
 // Claim is a share of a Memory. A nil Claim, or one with no Memory, grants everything, as a dry run needs.
 type Claim struct {
 	Memory *Memory
-	// Reply is set on the claim for a reply. Requests leave the last eighth of the memory to replies, because a reply
-	// that is refused has already been paid for.
-	Reply bool
-	size  int64
+	// request is set on the claim for a reply.
+	request *Claim
+	size    int64
 }
+
+// ForReply makes the claim for the reply to this claim's request. Requests leave the last eighth of the memory to
+// replies, because a reply that is refused has already been paid for.
+func (c *Claim) ForReply() Claim { return Claim{Memory: c.Memory, request: c} }
 
 // Grow claims more, or refuses at once, since waiting would itself hold memory.
 func (c *Claim) Grow(bytes int64) error {
@@ -106,15 +109,17 @@ func (c *Claim) resize(size int64) error {
 
 // refusal needs the Memory's lock.
 func (c *Claim) refusal(size int64) error {
-	limit := c.Memory.Limit
-	if !c.Reply {
-		limit -= limit / 8
+	// alone is the most that the claim could have if no other request were open.
+	limit := c.Memory.Limit - c.Memory.Limit/8
+	alone := limit
+	if c.request != nil {
+		limit, alone = c.Memory.Limit, c.Memory.Limit-c.request.size
 	}
 	switch {
 	case limit == 0 || size <= c.size:
 		return nil
-	case size > limit:
-		return c.neverFits(size, limit)
+	case size > alone:
+		return c.neverFits(size, alone)
 	case c.Memory.used+size-c.size > limit:
 		return ErrBusy
 	}
@@ -123,7 +128,7 @@ func (c *Claim) refusal(size int64) error {
 
 func (c *Claim) neverFits(size, limit int64) error {
 	status, subject := http.StatusRequestEntityTooLarge, "The request"
-	if c.Reply {
+	if c.request != nil {
 		status, subject = http.StatusBadGateway, "The model's reply"
 	}
 	failure := apierror.Errorf(status, "%s needs at least %.1f MiB of memory, and this gateway can give it %.1f MiB. Make it smaller, "+

@@ -41,7 +41,7 @@ func (p *Pipeline) begin(w http.ResponseWriter, r *http.Request, path ingress.Pa
 		upload:   admission.NewUpload(w, r, p.Memory),
 		claim:    admission.Claim{Memory: p.Memory},
 	}
-	x.relay = relay.Relay{Caller: w, Envelope: path.Envelope, RequestID: x.id, Memory: admission.Claim{Memory: p.Memory, Reply: true}}
+	x.relay = relay.Relay{Caller: w, Envelope: path.Envelope, RequestID: x.id, Memory: x.claim.ForReply()}
 	if x.policy != nil {
 		x.table, x.record.Snapshot = x.policy.Table, x.policy.ID
 	}
