@@ -7,8 +7,8 @@ image:
   tag: ""
   pullPolicy: IfNotPresent
 
-# URL origins, such as http://proxy.egress.svc:8080, that a ModelGateway may name besides Bedrock's own hosts.
-# An endpoint receives prompts and signed requests.
+# URL origins, such as http://proxy.egress.svc:8080, that a ModelGateway may name as a proxy, or as an endpoint
+# besides Bedrock's own hosts. An endpoint receives prompts and signed requests.
 allowedEndpoints: []
 
 # The only namespaces that the operator serves. It then gets a Role in each, which must exist, and no cluster-wide
