@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -23,14 +24,20 @@ import (
 )
 
 // TimedStack is a gateway and its upstream on in-memory connections, where waiting takes no real time.
-type TimedStack struct{ transport *http.Transport }
+type TimedStack struct {
+	Gateway *gateway.Gateway
+	// Dials counts the gateway's connections to its upstream.
+	Dials     atomic.Int64
+	transport *http.Transport
+}
 
 // TimedReply is a response and how it arrived. It is empty if the context ended first.
 type TimedReply struct {
 	Reply
 	Took, LongestSilence time.Duration
 	// Parts is the body, by when each part of it came.
-	Parts map[time.Duration][]byte
+	Parts   map[time.Duration][]byte
+	Trailer http.Header
 }
 
 // InFakeTime runs spec in a synctest bubble. The setup must have an Upstream.
@@ -49,7 +56,11 @@ func InFakeTime(t *testing.T, setup Setup, spec func(*TimedStack)) {
 
 		setup.Options.Logger = cmp.Or(setup.Options.Logger, slog.New(slog.DiscardHandler))
 		g := gateway.New(setup.Options)
-		g.DialWith(bedrock.dial)
+		stack := &TimedStack{Gateway: g, transport: &http.Transport{DialContext: traffic.dial}}
+		g.DialWith(func(ctx context.Context, network, address string) (net.Conn, error) {
+			stack.Dials.Add(1)
+			return bedrock.dial(ctx, network, address)
+		})
 		Expect(g.Load(snapshot)).To(Succeed())
 		ctx, stop := context.WithCancel(context.Background())
 		defer stop()
@@ -58,7 +69,6 @@ func InFakeTime(t *testing.T, setup Setup, spec func(*TimedStack)) {
 			Expect(g.Serve(ctx, traffic, newPipes())).To(Succeed())
 		})
 
-		stack := &TimedStack{&http.Transport{DialContext: traffic.dial}}
 		defer stack.transport.CloseIdleConnections()
 		spec(stack)
 	})
@@ -81,7 +91,7 @@ func (s *TimedStack) Post(ctx context.Context, path, body string) TimedReply {
 		return TimedReply{}
 	}
 	Expect(err).NotTo(HaveOccurred())
-	return TimedReply{Reply{Status: response.StatusCode, Header: response.Header, Body: string(heard.body)}, time.Since(start), heard.longest, heard.parts}
+	return TimedReply{Reply{Status: response.StatusCode, Header: response.Header, Body: string(heard.body)}, time.Since(start), heard.longest, heard.parts, response.Trailer}
 }
 
 // hearing keeps a body, and the longest wait for a part of it.

@@ -43,3 +43,8 @@ func notFound(format string, args ...any) *apiError {
 func forbidden(name, message string) *apiError {
 	return &apiError{http.StatusForbidden, name, message}
 }
+
+// openAIDenial is the body of an IAM denial on the OpenAI paths of bedrock-runtime.
+func openAIDenial(err *apiError) []byte {
+	return fmt.Appendf(nil, `{"error":{"code":"access_denied","message":%s,"param":null,"type":"permission_denied_error"}}`, encode(err.message))
+}

@@ -98,6 +98,10 @@ func (x *exchange) fail(err *apiError) {
 	case dialectAnthropic:
 		x.sendJSON(err.status, anthropicError(err))
 	case dialectOpenAI:
+		if err == errDenied && !x.mantle {
+			x.sendJSON(http.StatusUnauthorized, openAIDenial(err))
+			return
+		}
 		x.sendJSON(err.status, openAIError(err))
 	default:
 		x.w.Header().Set("X-Amzn-Errortype", err.name+":http://internal.amazon.com/coral/com.amazon.bedrock/")

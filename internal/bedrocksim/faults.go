@@ -38,7 +38,8 @@ const (
 	FaultUnavailable Fault = "unavailable"
 	// FaultInternal is a 500.
 	FaultInternal Fault = "internal"
-	// FaultDenied is a 403 whose text holds account 123456789012 and two ARNs.
+	// FaultDenied is a 403 whose text holds account 123456789012 and two ARNs. On the OpenAI paths of bedrock-runtime
+	// it is a 401.
 	FaultDenied Fault = "denied"
 	// FaultOverflow is the 400 for a prompt that exceeds the context window.
 	FaultOverflow Fault = "overflow"

@@ -22,7 +22,7 @@ groups:
     annotations:
       summary: 'Bedrock throttles {{ $value | humanizePercentage }} of requests on {{ $labels.namespace }}/{{ $labels.gateway }}, route "{{ $labels.route }}".'
 
-  # Not a ratio: a resting target is tried only now and then, however much traffic avoids it.
+  # Not a ratio: a target whose breaker is open is tried only now and then, however much traffic avoids it.
   - alert: OutcropFailingOver
     expr: sum by (namespace, gateway, route, target) (increase(outcrop_failovers_total[5m])) >= 3
     for: 30m

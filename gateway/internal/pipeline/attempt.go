@@ -133,4 +133,10 @@ func (x *exchange) disclose(p *plan.Plan) {
 	} else {
 		delete(header, "X-Outcrop-Changes") // an earlier attempt may have set it
 	}
+	if x.relay.Status != 0 {
+		// A ping has sent the headers of an earlier attempt, so only trailers can correct them.
+		for _, name := range [...]string{"X-Outcrop-Target", "X-Outcrop-Protocol", "X-Outcrop-Changes"} {
+			header[http.TrailerPrefix+name] = []string{header.Get(name)}
+		}
+	}
 }

@@ -66,6 +66,8 @@ func (x *exchange) tryTargets() error {
 		// A failure that may pass is the one to report, so that the caller tries again.
 		case verdict.Temporary || best.failure == nil || !best.failure.Verdict().Temporary:
 			best = refusal{failure, &plan.Plan{To: current.plan.To, Changes: x.record.Changes}, x.relay.RequestID}
+		default:
+			x.record.LastAttempt().Unreported = true
 		}
 		if !x.canFailOver() {
 			break

@@ -18,6 +18,7 @@ const (
 
 // relayTrailing follows the success marker, which the caller has already. Nothing that comes now can fail the reply.
 func (s *Stream) relayTrailing(frames *upstream.Stream, step func() error) {
+	s.detach() // a caller may well hang up at the marker, which should not cost the upstream's connection
 	limit := time.NewTimer(trailingWait)
 	defer limit.Stop()
 	for {

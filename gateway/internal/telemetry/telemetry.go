@@ -49,6 +49,8 @@ type Attempt struct {
 	Failure *apierror.Error
 	// FailedOver is set if another target was tried next.
 	FailedOver bool
+	// Unreported is set on an attempt whose failure gave way to an earlier target's, which can be retried.
+	Unreported bool
 }
 
 // LastAttempt is the attempt that answered the caller. It is empty if none was made.
@@ -130,7 +132,7 @@ type loggedFailover struct {
 
 func loggedFailovers(attempts []Attempt) (logged []loggedFailover) {
 	for _, a := range attempts {
-		if a.FailedOver {
+		if a.FailedOver || a.Unreported {
 			logged = append(logged, loggedFailover{a.Target, a.Failure.Class(), a.Failure.Exception, a.RequestID, detailOf(a.Failure), a.Usage.Input})
 		}
 	}
