@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/internal/logqueue"
 )
 
 const maxHeaderBytes = 64 << 10
@@ -20,6 +21,7 @@ var errShutdown = apierror.Errorf(http.StatusServiceUnavailable, "The gateway sh
 
 // Serve answers callers and the admin port until ctx ends, then drains.
 func (g *Gateway) Serve(ctx context.Context, traffic, adminPort net.Listener) error {
+	defer g.log.Flush(logqueue.ExitTimeout)
 	defer g.policies.Pool.Close()
 	requests, interrupt := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer interrupt(nil)

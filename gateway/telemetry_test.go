@@ -14,6 +14,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
 	"github.com/tidwall/gjson"
 	"go.opentelemetry.io/otel/codes"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
@@ -24,6 +25,13 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
 	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
+
+type slowLog struct{ *gbytes.Buffer }
+
+func (l slowLog) Write(line []byte) (int, error) {
+	time.Sleep(100 * time.Millisecond)
+	return l.Buffer.Write(line)
+}
 
 var _ = Describe("Telemetry", func() {
 	const (
@@ -104,14 +112,14 @@ var _ = Describe("Telemetry", func() {
 			Expect(logged().Get("source_address").Str).To(MatchRegexp(`^127\.0\.0\.1:\d+$`))
 		})
 
-		It("holds up no request and no drain when an embedding program's logger blocks", func() {
-			unread, log := io.Pipe()
+		// serveThree embeds a gateway with its own logger, sends it three requests, and drains it.
+		serveThree := func(log io.Writer) {
+			GinkgoHelper()
 			snapshot := Start(Setup{}).Snapshot
-			DeferCleanup(unread.Close)
 			g := gateway.New(gateway.Options{Logger: slog.New(slog.NewJSONHandler(log, nil))})
 			traffic, admin := httptest.NewUnstartedServer(nil).Listener, httptest.NewUnstartedServer(nil).Listener
 			ctx, stop := context.WithCancel(context.Background())
-			DeferCleanup(stop)
+			defer stop()
 			stopped := make(chan error, 1)
 			go func() { stopped <- errors.Join(g.Load(snapshot), g.Serve(ctx, traffic, admin)) }()
 			client := &http.Client{Timeout: time.Minute}
@@ -120,6 +128,18 @@ var _ = Describe("Telemetry", func() {
 			}
 			stop()
 			Eventually(stopped, "30s").Should(Receive(Succeed()))
+		}
+
+		It("holds up no request and no drain when an embedding program's logger blocks", func() {
+			unread, log := io.Pipe()
+			DeferCleanup(unread.Close)
+			serveThree(log)
+		})
+
+		It("is whole when Serve returns, if that logger is only slow", func() {
+			log := slowLog{gbytes.NewBuffer()}
+			serveThree(log)
+			Expect(strings.Count(string(log.Contents()), `"msg":"request"`)).To(Equal(3))
 		})
 	})
 
