@@ -20,8 +20,8 @@ const (
 	idleCost = 32 << 10
 	// Headers that are still arriving cost headerByteCost for each byte past usualHeaders, since a line of a few bytes
 	// becomes an entry in a map.
-	usualHeaders   = 8 << 10
-	headerByteCost = 16
+	usualHeaders   = 1 << 10
+	headerByteCost = 32
 	// leastIdleMemory is room for 128 connections. The admin port has just this.
 	leastIdleMemory = 4 << 20
 	// idleGrace is the time that a connection has to send its request before it can be closed to make room.
@@ -52,12 +52,12 @@ type connection struct {
 	owner *connections
 	// readWhileIdle counts from the time that the connection became idle. It is negative during a request.
 	readWhileIdle atomic.Int64
+	closed        atomic.Bool
 
 	// The owner's lock guards these. Place is nil during a request.
 	place     *list.Element
 	idleSince time.Time
 	cost      int64
-	closed    bool
 }
 
 // idleLimit is the memory for idle connections of a gateway whose requests have a budget.
@@ -105,7 +105,7 @@ func (c *connections) track(served net.Conn, state http.ConnState) {
 	conn := served.(*connection)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if conn.closed {
+	if conn.closed.Load() {
 		return
 	}
 	c.leaveIdle(conn)
@@ -177,7 +177,7 @@ func (c *connections) setCost(conn *connection, cost int64) {
 }
 
 func (c *connections) forget(conn *connection) {
-	conn.closed = true
+	conn.closed.Store(true)
 	c.open--
 }
 
@@ -189,6 +189,9 @@ func (c *connections) evict(conn *connection) {
 
 // Read charges for headers as they arrive.
 func (conn *connection) Read(p []byte) (int, error) {
+	if conn.closed.Load() {
+		return 0, net.ErrClosed // on a busy pod, evict's Close may come many reads later
+	}
 	n, err := conn.Conn.Read(p)
 	before := conn.readWhileIdle.Load()
 	read := before + int64(n)

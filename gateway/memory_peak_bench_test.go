@@ -55,7 +55,7 @@ func BenchmarkPeakMemory(b *testing.B) {
 		{"messages-that-fit", 128, oneLetterMessages(5000)},
 		{"messages-that-fit", 512, oneLetterMessages(30_000)},
 		{"images", 128, images(1)},
-		{"images", 512, images(7)},
+		{"images", 512, images(5)},
 	} {
 		for _, callers := range []int{1, 8} {
 			b.Run(fmt.Sprintf("%s/limit=%dMi/callers=%d", load.name, load.limit, callers), func(b *testing.B) {

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"io"
+	"net/http"
 	"time"
 )
 
@@ -61,6 +62,8 @@ func (u *Upload) Close() {
 		u.drop()
 	}
 	if u.held > 0 {
+		// net/http keeps the request for half a second more if its body is unread, and headers can take a megabyte.
+		u.request.Header = http.Header{}
 		u.memory.unadmitted.Add(-u.held)
 	}
 }
