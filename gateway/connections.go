@@ -208,6 +208,14 @@ func (conn *connection) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Write keeps net/http from answering 400 to headers that were cut short by closing their connection.
+func (conn *connection) Write(p []byte) (int, error) {
+	if conn.closed.Load() {
+		return 0, net.ErrClosed
+	}
+	return conn.Conn.Write(p)
+}
+
 // CloseWrite lets net/http end a connection without resetting it.
 func (conn *connection) CloseWrite() error {
 	if half, ok := conn.Conn.(interface{ CloseWrite() error }); ok {

@@ -31,7 +31,7 @@ func (u *Upload) Skip() {
 		return
 	}
 	r := u.request
-	u.held = OpenCost(r) / 2 // it has no connection to Bedrock
+	u.held = OpenCost(r) - connectionsCost/2 // it has no connection to Bedrock
 	held := u.memory.unadmitted.Add(u.held)
 	crowded := u.memory.Limit > 0 && held > max(u.memory.Limit/8, leastUnadmitted)
 	awaitsContinue := r.Header.Get("Expect") != "" && u.read == 0
