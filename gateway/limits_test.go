@@ -187,11 +187,11 @@ var _ = It("leaves no goroutine or claim behind after aborted streams", func(ctx
 		Expect(response.Body.Close()).To(Succeed())
 	}
 	abort()
-	resting := runtime.NumGoroutine()
+	idle := runtime.NumGoroutine()
 	for range 200 {
 		abort()
 	}
-	Eventually(runtime.NumGoroutine, "20s").Should(BeNumerically("<=", resting+5))
+	Eventually(runtime.NumGoroutine, "20s").Should(BeNumerically("<=", idle+5))
 	Eventually(func() string { return stack.Admin("/metrics").Body }).Should(
 		And(ContainSubstring("outcrop_open_requests 0\n"), ContainSubstring("outcrop_request_memory_bytes 0\n")))
 })

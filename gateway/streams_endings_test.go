@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strconv"
 	"strings"
-	"testing/iotest"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -213,13 +211,13 @@ func (p *panicsOnce) Write(data []byte) (int, error) {
 	return p.ResponseRecorder.Write(data)
 }
 
-var _ = DescribeTable("A panic ends only its own request, with an error", func(first conduct, beforeBody io.Reader, inWrite bool) {
+var _ = DescribeTable("A panic ends only its own request, with an error", func(first conduct) {
 	all := regionsWhere(first)
 	InFakeTime(suiteT, all.setup("{}", ""), func(stack *TimedStack) {
 		body := ask(sonnet46, "hi", streamed)
-		request := httptest.NewRequest(http.MethodPost, messagesPath, io.MultiReader(beforeBody, strings.NewReader(body)))
+		request := httptest.NewRequest(http.MethodPost, messagesPath, strings.NewReader(body))
 		request.Header.Set("X-Api-Key", Key)
-		caller := &panicsOnce{httptest.NewRecorder(), !inWrite}
+		caller := &panicsOnce{ResponseRecorder: httptest.NewRecorder()}
 		stack.Gateway.ServeCaller(caller, request)
 		Expect(caller.Body.String()).To(And(ContainSubstring("The gateway failed to handle the request."), Not(ContainSubstring("secret"))))
 
@@ -227,5 +225,6 @@ var _ = DescribeTable("A panic ends only its own request, with an error", func(f
 		expectWhole("messages", stack.Post(context.Background(), messagesPath, body).Reply)
 	})
 },
-	Entry("in a ping, on the watchdog's goroutine", late(forever), iotest.ErrReader(io.EOF), true),
+	Entry("while its reply is relayed", nil),
+	Entry("in a ping, on the watchdog's goroutine", late(forever)),
 )

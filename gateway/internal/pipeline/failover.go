@@ -40,7 +40,13 @@ type refusal struct {
 }
 
 // tryTargets goes from target to target until one answers, or fails in a way that the next would too.
-func (x *exchange) tryTargets() error {
+func (x *exchange) tryTargets() (err error) {
+	// net/http would survive a panic too, but would drop the connection and tell the caller nothing.
+	defer func() {
+		if value := recover(); value != nil {
+			err = apierror.Panicked(value)
+		}
+	}()
 	ctx, cancel := x.withDeadline()
 	defer cancel()
 	x.targetsLeft = int(cmp.Or(x.matched.Spec.MaxAttempts, defaultMaxAttempts))
