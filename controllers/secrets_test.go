@@ -33,6 +33,14 @@ var _ = Describe("A missing Secret", func() {
 			HaveLen(2), HaveEach(HaveField("Secret.Optional", HaveValue(BeTrue())))))
 	})
 
+	It("for the metrics token does not either", func() {
+		createGateway("metricsTokenSecretRef: {name: scrape}")
+		pod := child[appsv1.Deployment]().Spec.Template.Spec
+		Expect(pod.Volumes[1].Secret).To(And(HaveField("SecretName", "scrape"), HaveField("Optional", HaveValue(BeTrue()))))
+		Expect(pod.Containers[0].VolumeMounts[1].MountPath).To(Equal("/etc/outcrop/metrics"))
+		Expect(pod.Containers[0].Args).To(ContainElements("--metrics-token-file", "/etc/outcrop/metrics/token"))
+	})
+
 	DescribeTable("is named in status, with its backend", func(ready corev1.ConditionStatus) {
 		gateway := createGateway(backends)
 		startLacking(ready)

@@ -36,6 +36,11 @@ type Options struct {
 	RequestMemory int64
 	// Certificate, if set, makes the traffic listener speak TLS. It is asked at each handshake.
 	Certificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)
+	// MetricsTokenFile, if set, holds the bearer token that /metrics demands. It is read at each scrape.
+	MetricsTokenFile string
+	// HideTenants is for an admin port that anyone can reach. Once a policy has had a tenant's route or key, /metrics
+	// is served only for the token, and /policy leaves the details of a refused policy to the log.
+	HideTenants bool
 	// ShutdownDelay is how long new requests are still taken after readiness fails, while load balancers catch up.
 	// When zero there is no other gateway to go to, and idle connections are closed at once.
 	ShutdownDelay time.Duration
@@ -72,7 +77,10 @@ func New(options Options) *Gateway {
 
 	g := &Gateway{options: options, log: log, policies: policies}
 	g.pipeline = &pipeline.Pipeline{Log: options.Logger, Policies: policies, Telemetry: recorder, Lessons: lessons, Memory: memory}
-	g.admin = &admin.Server{Policies: policies, Lessons: lessons, Metrics: recorder.Handler(), Draining: &g.draining}
+	g.admin = &admin.Server{
+		Policies: policies, Lessons: lessons, Metrics: recorder.Handler(), Draining: &g.draining,
+		MetricsTokenFile: options.MetricsTokenFile, HideTenants: options.HideTenants,
+	}
 	return g
 }
 

@@ -57,6 +57,11 @@ type ModelGatewaySpec struct {
 	// +optional
 	TLS *ListenerTLS `json:"tls,omitempty"`
 
+	// MetricsTokenSecretRef names a Secret whose key token holds the bearer token that /metrics then demands. When absent
+	// /metrics is open, unless the gateway has served a tenant's route or key: then nobody can read it.
+	// +optional
+	MetricsTokenSecretRef *SecretReference `json:"metricsTokenSecretRef,omitempty"`
+
 	// Tracing sends OpenTelemetry traces, which hold no prompts, replies or credentials. When absent there are none.
 	// +optional
 	Tracing *Tracing `json:"tracing,omitempty"`

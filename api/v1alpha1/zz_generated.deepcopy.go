@@ -506,6 +506,11 @@ func (in *ModelGatewaySpec) DeepCopyInto(out *ModelGatewaySpec) {
 		*out = new(ListenerTLS)
 		**out = **in
 	}
+	if in.MetricsTokenSecretRef != nil {
+		in, out := &in.MetricsTokenSecretRef, &out.MetricsTokenSecretRef
+		*out = new(SecretReference)
+		**out = **in
+	}
 	if in.Tracing != nil {
 		in, out := &in.Tracing, &out.Tracing
 		*out = new(Tracing)

@@ -27,6 +27,7 @@ type serveOptions struct {
 	configMap, snapshotFile string
 	listen, adminListen     string
 	secretsDir, memoryLimit string
+	metricsTokenFile        string
 	certFile, keyFile       string
 	drainTimeout            time.Duration
 }
@@ -59,6 +60,7 @@ AWS credentials come from the default chain. SIGTERM or Ctrl-C lets open request
 	flags := cmd.Flags()
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "address for clients")
 	flags.StringVar(&o.adminListen, "admin-listen", "127.0.0.1:9090", "address for /healthz, /readyz, /metrics and /policy")
+	flags.StringVar(&o.metricsTokenFile, "metrics-token-file", "", "file with the bearer token that /metrics demands, read at each scrape")
 	flags.StringVar(&o.secretsDir, "secrets-dir", "", "folder with a subfolder for each credentialsSecretRef, holding a file for each key")
 	flags.DurationVar(&o.drainTimeout, "drain-timeout", 10*time.Minute, "how long open requests may take to finish at shutdown")
 	flags.StringVar(&o.memoryLimit, "memory-limit", "", "memory to stay within, as a `QUANTITY` such as 512Mi (default: the cgroup's limit)")
@@ -81,9 +83,10 @@ func (o *serveOptions) run(ctx context.Context, logger *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	options := gateway.Options{Logger: logger, SecretsDir: o.secretsDir, DrainTimeout: o.drainTimeout}
+	options := gateway.Options{Logger: logger, SecretsDir: o.secretsDir, DrainTimeout: o.drainTimeout, MetricsTokenFile: o.metricsTokenFile}
 	if o.configMap != "" {
 		options.ShutdownDelay = podShutdownDelay
+		options.HideTenants = true // every pod of the cluster can reach the admin port
 	}
 	// The policy and the certificate stay fresh through the drain, which begins when ctx ends.
 	lifetime, cancel := context.WithCancel(context.WithoutCancel(ctx))

@@ -26,6 +26,7 @@ const (
 	policyDir  = "/etc/outcrop/policy"
 	secretsDir = "/etc/outcrop/secrets"
 	nonRootID  = 65532
+	metricsDir = "/etc/outcrop/metrics"
 	tlsDir     = "/etc/outcrop/tls"
 
 	defaultDrainTimeout = 10 * time.Minute
@@ -68,6 +69,10 @@ func (w *Workload) podSpec(image Image) (*coreac.PodSpecApplyConfiguration, erro
 		volume := coreac.Volume().WithName(fmt.Sprintf("secret-%d", i))
 		// The kubelet starts no pod that lacks a required Secret, and that would take the other backends down too.
 		mount(volume.WithSecret(coreac.SecretVolumeSource().WithSecretName(secret).WithOptional(true)), path.Join(secretsDir, secret))
+	}
+	if ref := spec.MetricsTokenSecretRef; ref != nil {
+		mount(coreac.Volume().WithName("metrics").WithSecret(coreac.SecretVolumeSource().WithSecretName(ref.Name).WithOptional(true)), metricsDir)
+		container.WithArgs("--metrics-token-file", path.Join(metricsDir, "token"))
 	}
 	if spec.TLS != nil {
 		mount(coreac.Volume().WithName("tls").WithSecret(coreac.SecretVolumeSource().WithSecretName(spec.TLS.SecretRef.Name)), tlsDir)

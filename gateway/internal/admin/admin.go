@@ -22,6 +22,9 @@ type Server struct {
 	Lessons  *learn.Store
 	Metrics  http.Handler
 	Draining *atomic.Bool
+	// These are as in gateway.Options.
+	MetricsTokenFile string
+	HideTenants      bool
 
 	wasReady atomic.Bool
 }
@@ -32,7 +35,7 @@ func (s *Server) Handler() http.Handler {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.serveReadiness)
 	mux.HandleFunc("GET /policy", s.serveReport)
-	mux.Handle("GET /metrics", s.Metrics)
+	mux.HandleFunc("GET /metrics", s.serveMetrics)
 	return mux
 }
 
@@ -65,6 +68,9 @@ func (s *Server) whyUnready(ctx context.Context) error {
 
 func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
 	report := policy.Report{Error: s.Policies.Problem()}
+	if report.Error != "" && s.hidesTenants() {
+		report.Error = "the pod's log says why; the reason may name a tenant's objects"
+	}
 	if current := s.Policies.Current(); current != nil {
 		report.Snapshot, report.Learned = current.ID, learn.Report(s.Lessons.Open(current.Table))
 		if err := current.Backends.CheckSecrets(r.Context()); err != nil {

@@ -4,6 +4,7 @@ package live
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -51,6 +52,16 @@ type Store struct {
 	lastGood *Policy
 	current  atomic.Pointer[Policy]
 	problem  atomic.Pointer[string]
+	shared   atomic.Bool
+}
+
+// Shared reports whether any policy so far has had a tenant's route or key. It stays true when the last tenant
+// leaves, since that tenant's open requests are still counted as they end.
+func (s *Store) Shared() bool { return s.shared.Load() }
+
+func hasTenants(snapshot *policy.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.Routes, func(route policy.Route) bool { return route.Tenant != "" }) ||
+		slices.ContainsFunc(snapshot.Keys, func(key policy.Key) bool { return key.Tenant != "" })
 }
 
 // Current is nil until the first policy loads.
@@ -76,6 +87,9 @@ func (s *Store) Load(ctx context.Context, snapshot []byte) error {
 		return err
 	}
 	s.lastGood = next
+	if hasTenants(next.Snapshot) {
+		s.shared.Store(true)
+	}
 	s.Telemetry.Follow(next.Snapshot)
 	previous := s.current.Swap(next)
 	recovered := s.problem.Swap(nil) != nil

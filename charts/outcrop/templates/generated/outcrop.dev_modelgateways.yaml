@@ -334,6 +334,19 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              metricsTokenSecretRef:
+                description: |-
+                  MetricsTokenSecretRef names a Secret whose key token holds the bearer token that /metrics then demands. When absent
+                  /metrics is open, unless the gateway has served a tenant's route or key: then nobody can read it.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                required:
+                - name
+                type: object
               nodeSelector:
                 additionalProperties:
                   type: string
