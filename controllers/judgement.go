@@ -162,7 +162,7 @@ func podObstacle(pods fleet) *readiness {
 				"Pod %s does not say what it serves (%.400s); check that no NetworkPolicy keeps the operator from its admin port", pod.Name, pod.pollError))
 		case pod.loadError != "":
 			// Not Stalled: the error may be about the snapshot before the one that was just published.
-			return waiting(reasonLoadFailed, fmt.Sprintf("Pod %s keeps its last good policy, deleted keys included, as it cannot load the newest: %.600s", pod.Name, pod.loadError))
+			return waiting(reasonLoadFailed, fmt.Sprintf("Pod %s keeps its last good policy, which may still take deleted keys, as it cannot load the newest: %.600s", pod.Name, pod.loadError))
 		case pod.secretError != "":
 			return waiting(reasonSecretUnreadable, fmt.Sprintf("Pod %s serves the newest policy, but %.600s", pod.Name, pod.secretError))
 		}
