@@ -2,10 +2,8 @@ package controllers
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -68,26 +66,27 @@ func (c *compiler) compile(ctx context.Context, name types.NamespacedName) (*com
 	if err != nil || len(revisions) == 0 {
 		return nil, err
 	}
-	result := policy.Compile(objects, c.options)
+	options := c.options
+	options.InConfigMap = true
+	result := policy.Compile(objects, options)
 	compiled := &compilation{verdicts: result.Verdicts, revisions: revisions}
 	if snapshot := result.Snapshots[name]; snapshot != nil {
-		packed, err := snapshot.Encode()
-		compiled.gateway, compiled.packed, compiled.unfit = &objects.Gateways[0], packed, whyUnfit(packed, err)
+		packed := result.Packed[name]
+		compiled.gateway, compiled.packed, compiled.unfit = &objects.Gateways[0], packed, whyUnpublishable(snapshot, packed)
 		compiled.snapshot, compiled.stamps, compiled.profiles = snapshot.ID, snapshot.Stamps, snapshot.Profiles
 	}
 	return compiled, nil
 }
 
-// whyUnfit takes the results of Encode. A retry would give the same, so a failure belongs in the gateway's status.
-func whyUnfit(packed []byte, err error) *readiness {
-	const advice = "; move some routes or keys to another ModelGateway"
-	switch {
-	case errors.Is(err, policy.ErrTooLarge):
-		return stalled(reasonSnapshotTooLarge, err.Error()+advice)
-	case err != nil:
-		return stalled(reasonApplyFailed, err.Error())
-	case len(packed) > corev1.MaxSecretSize:
-		return stalled(reasonSnapshotTooLarge, fmt.Sprintf("the compiled policy is larger than the %d bytes that a ConfigMap holds%s", corev1.MaxSecretSize, advice))
+// whyUnpublishable is for what refusing objects cannot mend. A retry would give the same, so it belongs in the
+// gateway's status.
+func whyUnpublishable(snapshot *policy.Snapshot, packed []byte) *readiness {
+	if len(packed) > policy.MaxPacked {
+		return stalled(reasonSnapshotTooLarge, fmt.Sprintf("the gateway's own settings are larger than the %d bytes that a ConfigMap holds", policy.MaxPacked))
 	}
-	return nil
+	if packed != nil {
+		return nil
+	}
+	_, err := snapshot.Encode()
+	return stalled(reasonApplyFailed, fmt.Sprint(err))
 }

@@ -61,33 +61,61 @@ var _ = Describe("A large gateway", func() {
 		Expect(len(snapshots)).To(BeNumerically("<=", 1+10*time.Since(began).Seconds()))
 	})
 
-	It("stalls beyond what a ConfigMap holds, keeps its last snapshot, and recovers", func() {
-		// Random names do not compress. Each route adds about 70 kB.
+	// fill makes more than a ConfigMap holds: random names do not compress, and each route adds about 70 kB.
+	fill := func(createBig func(name, models string) *unstructured.Unstructured) (big []*unstructured.Unstructured) {
 		random := rand.NewChaCha8([32]byte{})
-		var big []*unstructured.Unstructured
 		for i := range 18 {
 			names := make([]string, 64)
 			for j := range names {
 				noise := make([]byte, 1000)
 				_, _ = random.Read(noise)
-				names[j] = "m" + hex.EncodeToString(noise)
+				names[j] = "team-" + hex.EncodeToString(noise)
 			}
-			big = append(big, createRoute(fmt.Sprint("big", i), strings.Join(names, ",")))
+			big = append(big, createBig(fmt.Sprint("big", i), strings.Join(names, ",")))
 		}
-		Eventually(statusOf(gateway)).Should(beStalled("SnapshotTooLarge", "move some routes or keys to another ModelGateway"))
-		expectFrozen(gateway)
-		last, err := published()
-		Expect(err).NotTo(HaveOccurred())
+		Eventually(func() (refused int, err error) {
+			for _, o := range big {
+				status, err := statusOf(o)()
+				if err != nil {
+					return 0, err
+				}
+				if matches, _ := beRefused("SnapshotFull", "over its share").Match(status); matches {
+					refused++
+				}
+			}
+			return refused, nil
+		}).Should(Equal(3))
+		return big
+	}
+	revoke := func(key *unstructured.Unstructured) {
+		GinkgoHelper()
+		Eventually(published).Should(HaveField("Keys", HaveLen(1)))
+		Expect(k8s.Delete(ctx, key)).To(Succeed())
+		Eventually(published).Should(HaveField("Keys", BeEmpty()))
+		Eventually(statusOf(gateway)).Should(beReady())
+		Eventually(statusOf(route)).Should(beReady())
+	}
 
-		late := createKey("late")
-		Eventually(statusOf(late)).Should(beWaiting("NotPublished", ""))
-		Expect(published()).To(HaveField("ID", last.ID))
-		Expect(statusOf(route)()).To(beReady())
-
-		for _, o := range big {
+	It("refuses what a ConfigMap cannot hold, still revokes keys, and recovers", func() {
+		key := createKey("leaked")
+		big := fill(createRoute)
+		revoke(key)
+		for _, o := range big[:4] {
 			Expect(k8s.Delete(ctx, o)).To(Succeed())
 		}
+		for _, o := range big[4:] {
+			Eventually(statusOf(o)).Should(beReady())
+		}
+	})
+
+	It("takes the owner's new objects and revocations while a tenant fills it", func() {
+		red := newTenant("red")
+		edit(gateway, "spec: {sharedWith: [{namespace: "+red.name+", modelPrefixes: [team-]}]}")
+		fill(func(name, models string) *unstructured.Unstructured {
+			return red.attach("ModelRoute", name, "models: ["+models+"], targets: [{model: acme.one}]")
+		})
+		late := createKey("late")
 		Eventually(statusOf(late)).Should(beReady())
-		Eventually(statusOf(gateway)).Should(beReady())
+		revoke(late)
 	})
 })

@@ -15,6 +15,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 //go:embed page.md.tmpl
@@ -54,7 +55,7 @@ func write(path string) error {
 	for _, key := range builtin.Keys() {
 		facts := builtin.Lookup(catalog.ID{Base: key})
 		switch name, claude := strings.CutPrefix(key, claudePrefix); {
-		case claude && !strings.HasSuffix(name, "*"):
+		case claude && !pattern.IsWild(name):
 			data.Claude = append(data.Claude, model{name, facts})
 			maps.Copy(betas, facts.Betas)
 			maps.Copy(fields, facts.Fields)

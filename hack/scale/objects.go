@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sort"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -76,7 +75,7 @@ func ceiling(step size) (fits size, err error) {
 		if failure != nil {
 			err = failure
 		}
-		return len(packed) > corev1.MaxSecretSize
+		return len(packed) > policy.MaxPacked
 	})
 	return size{steps * step.routes, steps * step.keys}, err
 }

@@ -20,6 +20,7 @@ type Review struct {
 
 // Review goes on where Load stops: it compiles the valid objects even if others are not.
 func (l Loader) Review(options policy.Options, paths ...string) Review {
+	options.InConfigMap = true // as for the operator
 	r := l.read(paths)
 	review := Review{Errors: slices.Clone(r.problems), Warnings: r.set.Warnings, Objects: r.ours, Skipped: r.skipped}
 	var judged []policy.Verdict

@@ -1,10 +1,10 @@
 package policy
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 // Caller is whoever sent a request, and what they may use. Only a Table makes one, and a nil Caller may use nothing.
@@ -55,9 +55,5 @@ func (c *Caller) Allows(model string) bool {
 			return false
 		}
 	}
-	model = strings.ToLower(model)
-	return len(c.models) == 0 || slices.ContainsFunc(c.models, func(pattern v1alpha1.ModelPattern) bool {
-		prefix, wild := strings.CutSuffix(string(pattern), "*")
-		return model == prefix || wild && strings.HasPrefix(model, prefix)
-	})
+	return len(c.models) == 0 || pattern.MatchesAny(c.models, strings.ToLower(model))
 }

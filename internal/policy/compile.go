@@ -26,12 +26,16 @@ type Objects struct {
 type Options struct {
 	// AllowedEndpoints are URL origins that may receive traffic, besides Bedrock's own hosts.
 	AllowedEndpoints []string
+	// InConfigMap limits each snapshot to MaxPacked. Without it, only what a pod unpacks is the limit.
+	InConfigMap bool
 }
 
 // Result is what Compile made of some objects.
 type Result struct {
 	// Snapshots has an entry for each ModelGateway. That of one which is not accepted lacks the refused backends.
 	Snapshots map[types.NamespacedName]*Snapshot
+	// Packed has the snapshots as Encode returns them, if the options say InConfigMap.
+	Packed map[types.NamespacedName][]byte
 	// Verdicts has an entry for each object.
 	Verdicts []Verdict
 }
@@ -57,9 +61,10 @@ func Compile(objects Objects, options Options) Result {
 		func(o *v1alpha1.ClientKey) v1alpha1.GatewayReference { return o.Spec.GatewayRef })
 	c.describeRoutes()
 
-	result := Result{Snapshots: map[types.NamespacedName]*Snapshot{}, Verdicts: c.verdicts}
+	result := Result{Snapshots: map[types.NamespacedName]*Snapshot{}, Packed: map[types.NamespacedName][]byte{}, Verdicts: c.verdicts}
 	for name, g := range c.gateways {
-		result.Snapshots[name] = g.snapshot
+		fitted := g.fit(result.Verdicts, options)
+		result.Snapshots[name], result.Packed[name] = fitted.snapshot, fitted.packed
 	}
 	return result
 }
@@ -76,6 +81,7 @@ type gateway struct {
 	catalogs catalogs
 	// refusedBackends are in the spec, but not in the snapshot.
 	refusedBackends map[string]bool
+	members         []member
 	// routes runs parallel to snapshot.Routes.
 	routes []*v1alpha1.ModelRoute
 	// Who holds each model name and key digest.
@@ -114,12 +120,12 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 
 // addAll judges the objects of one kind. Tenants come last, so that a gateway's own namespace wins equal claims.
 func addAll[T any, P pointerTo[T]](
-	c *compiler, kind string, objects []T, compile func(g *gateway, object P, tenant string) *problem, refOf func(P) v1alpha1.GatewayReference,
+	c *compiler, kind string, objects []T, compile func(g *gateway, object P, tenant string) *problem, gatewayRef func(P) v1alpha1.GatewayReference,
 ) {
 	sorted := oldestFirst[T, P](objects)
 	for _, tenants := range []bool{false, true} {
 		for _, object := range sorted {
-			tenant, name := tenantOf(object, refOf(object)), GatewayOf(object.GetNamespace(), refOf(object))
+			tenant, name := tenantOf(object, gatewayRef(object)), GatewayOf(object.GetNamespace(), gatewayRef(object))
 			if (tenant != "") != tenants {
 				continue
 			}
@@ -129,10 +135,12 @@ func addAll[T any, P pointerTo[T]](
 				continue
 			}
 			verdict := verdictOf(kind, object, name, compile(g, object, tenant))
-			c.verdicts = append(c.verdicts, verdict)
+			m := member{ref: verdict.Object, tenant: tenant, created: object.GetCreationTimestamp().Time, verdict: len(c.verdicts)}
 			if verdict.Accepted() {
+				m.stamp = verdict.Stamp
 				g.snapshot.Stamps = append(g.snapshot.Stamps, verdict.Stamp)
 			}
+			c.verdicts, g.members = append(c.verdicts, verdict), append(g.members, m)
 		}
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 
 // describeRoute says what each target resolves to, in the order of the spec, and what may not work as written.
 func (t *Table) describeRoute(route *Route, spec *v1alpha1.ModelRouteSpec) (targets []v1alpha1.TargetStatus, warnings []string) {
-	hasPattern := slices.ContainsFunc(route.Spec.Models, func(m v1alpha1.ModelPattern) bool { return strings.HasSuffix(string(m), "*") })
+	hasPattern := slices.ContainsFunc(route.Spec.Models, pattern.IsWild)
 	for i := range spec.Targets {
 		target := &spec.Targets[i]
 		var rows []v1alpha1.TargetStatus

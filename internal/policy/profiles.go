@@ -14,6 +14,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 // Profile is a ModelProfile with only the models that it won, under the names that the catalogue is keyed on.
@@ -21,6 +22,9 @@ type Profile struct {
 	Namespace     string `json:"namespace"`
 	catalog.Entry `json:",inline"`
 }
+
+// profileSource is followed by namespace/name in a profile's Source.
+const profileSource = "ModelProfile "
 
 // catalogs has the gateway's own catalogue, and one for each tenant that has profiles.
 type catalogs map[string]*catalog.Catalog
@@ -55,7 +59,7 @@ func (g *gateway) addProfile(object *v1alpha1.ModelProfile, tenant string) (conf
 	if p != nil {
 		return p
 	}
-	entry := catalog.Entry{ModelFacts: *object.Spec.ModelFacts.DeepCopy(), Source: "ModelProfile " + keyOf(object)}
+	entry := catalog.Entry{ModelFacts: *object.Spec.ModelFacts.DeepCopy(), Source: profileSource + keyOf(object)}
 	for i, name := range names {
 		switch owner, taken := g.profileOwners[scoped{tenant, name}]; {
 		case !taken:
@@ -83,7 +87,7 @@ func profileNames(spec *v1alpha1.ModelProfileSpec) (names []string, p *problem) 
 	for i, model := range spec.Models {
 		field := fmt.Sprintf("spec.models[%d]", i)
 		id := catalog.ParseID(strings.ToLower(string(model)))
-		stem, wild := strings.CutSuffix(id.Base, "*")
+		stem, wild := pattern.Split(id.Base)
 		name := catalog.ID{Base: stem}.Name()
 		switch {
 		case id.ARN != "":
@@ -96,7 +100,7 @@ func profileNames(spec *v1alpha1.ModelProfileSpec) (names []string, p *problem) 
 			return nil, problemf(ReasonInvalid, "spec.runtimeID",
 				"it would send every model that matches %q to one id; give it in a profile that lists no pattern", model)
 		case wild:
-			name += "*"
+			name = pattern.Of(name)
 		}
 		names = append(names, name)
 	}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 func (g *gateway) addRoute(object *v1alpha1.ModelRoute, tenant string) *problem {
@@ -79,7 +79,7 @@ func namesSentTo(route *Route, target *v1alpha1.Target) (names []string) {
 		return []string{target.Model}
 	}
 	for _, model := range route.Spec.Models {
-		if !strings.HasSuffix(string(model), "*") {
+		if !pattern.IsWild(model) {
 			names = append(names, string(model))
 		}
 	}

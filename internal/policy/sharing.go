@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 // A tenant is a namespace other than the gateway's own. Wherever one is named, the empty name is the gateway's own.
@@ -76,7 +77,7 @@ func (s sharing) checkName(tenant string, index int, model v1alpha1.ModelPattern
 	if tenant == "" {
 		return nil
 	}
-	stem, wild := strings.CutSuffix(string(model), "*")
+	stem, wild := pattern.Split(model)
 	var longest string
 	var own, trespasses bool
 	for prefix, holder := range s.prefixes {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 // Table is a snapshot indexed for requests. It is read-only, and its look-ups cost the same at any size.
@@ -105,7 +106,7 @@ func (x *nameIndex) add(route *Route) {
 		x.exact, x.prefixes = map[string]*Route{}, map[string]*Route{}
 	}
 	for _, model := range route.Spec.Models {
-		prefix, wild := strings.CutSuffix(string(model), "*")
+		prefix, wild := pattern.Split(model)
 		if !wild {
 			x.exact[prefix] = cmp.Or(x.exact[prefix], route)
 			continue
@@ -121,10 +122,15 @@ func (x *nameIndex) find(model string) *Route {
 	if route := x.exact[model]; route != nil {
 		return route
 	}
+	route, _ := x.longestPrefix(model)
+	return route
+}
+
+func (x *nameIndex) longestPrefix(model string) (_ *Route, length int) {
 	for _, length := range slices.Backward(x.lengths) {
 		if length <= len(model) && x.prefixes[model[:length]] != nil {
-			return x.prefixes[model[:length]]
+			return x.prefixes[model[:length]], length
 		}
 	}
-	return nil
+	return nil, 0
 }

@@ -17,6 +17,7 @@ const (
 	ReasonGatewayNotFound    = "GatewayNotFound"
 	ReasonBackendNotFound    = "BackendNotFound"
 	ReasonBackendRefused     = "BackendRefused"
+	ReasonSnapshotFull       = "SnapshotFull"
 	ReasonNotGranted         = "NotGranted"
 	ReasonEndpointNotAllowed = "EndpointNotAllowed"
 )

@@ -6,6 +6,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 // modelNames are the names to compare: each is served by at least one side.
@@ -27,10 +28,10 @@ func (p *pair) modelNames(wanted []string) []string {
 	names := slices.Concat(namesOf(p.before.table, spellings), namesOf(p.after.table, spellings))
 	if len(wanted) > 0 {
 		names = slices.DeleteFunc(names, func(name string) bool {
-			return !slices.ContainsFunc(wanted, func(pattern string) bool { return strings.HasSuffix(pattern, "*") && matches(pattern, name) })
+			return !slices.ContainsFunc(wanted, func(given string) bool { return pattern.IsWild(given) && matches(given, name) })
 		})
 		for _, name := range wanted {
-			if !strings.HasSuffix(name, "*") {
+			if !pattern.IsWild(name) {
 				names = append(names, name)
 			}
 		}
@@ -51,9 +52,9 @@ func (s *side) profiles() []policy.Profile {
 func namesOf(table *policy.Table, spellings [][]string) (names []string) {
 	for _, route := range table.Routes {
 		for _, model := range route.Spec.Models {
-			pattern, count := string(model), len(names)
-			takes := func(name string) bool { return matches(pattern, name) && table.Route(name).Name == route.Name }
-			if strings.HasSuffix(pattern, "*") {
+			listed, count := string(model), len(names)
+			takes := func(name string) bool { return matches(listed, name) && table.Route(name).Name == route.Name }
+			if pattern.IsWild(listed) {
 				for _, ways := range spellings {
 					if i := slices.IndexFunc(ways, takes); i >= 0 {
 						names = append(names, ways[i])
@@ -61,7 +62,7 @@ func namesOf(table *policy.Table, spellings [][]string) (names []string) {
 				}
 			}
 			if len(names) == count {
-				names = append(names, standIn(pattern))
+				names = append(names, standIn(listed))
 			}
 		}
 	}
@@ -69,16 +70,13 @@ func namesOf(table *policy.Table, spellings [][]string) (names []string) {
 }
 
 // standIn is an exact name itself, or a name that a pattern takes.
-func standIn(pattern string) string {
-	if prefix, wild := strings.CutSuffix(pattern, "*"); wild {
+func standIn(listed string) string {
+	if prefix, wild := pattern.Split(listed); wild {
 		return prefix + "example"
 	}
-	return pattern
+	return listed
 }
 
-func matches(pattern, name string) bool {
-	if prefix, wild := strings.CutSuffix(pattern, "*"); wild && len(name) >= len(prefix) {
-		return strings.EqualFold(prefix, name[:len(prefix)])
-	}
-	return strings.EqualFold(pattern, name)
+func matches(listed, name string) bool {
+	return pattern.Matches(strings.ToLower(listed), strings.ToLower(name))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 // spellings are the prefixes under which callers name a model, plainest first.
@@ -76,21 +77,20 @@ func (p *Plan) addRoute(route *policy.Route) {
 	known := catalog.Builtin().Names()
 	for _, profile := range p.table.Snapshot.Profiles {
 		for _, model := range profile.Models {
-			if !strings.HasSuffix(model, "*") {
+			if !pattern.IsWild(model) {
 				known = append(known, model)
 			}
 		}
 	}
 	p.addTargets(route, "")
-	for _, pattern := range route.Spec.Models {
-		prefix, wild := strings.CutSuffix(string(pattern), "*")
-		if !wild {
-			p.addTargets(route, prefix)
+	for _, listed := range route.Spec.Models {
+		if !pattern.IsWild(listed) {
+			p.addTargets(route, string(listed))
 			continue
 		}
 		for _, model := range known {
 			for _, spelling := range spellings {
-				if name := spelling + strings.TrimPrefix(model, "anthropic."); strings.HasPrefix(name, prefix) && p.table.Route(name) == route {
+				if name := spelling + strings.TrimPrefix(model, "anthropic."); pattern.Matches(listed, name) && p.table.Route(name) == route {
 					p.addTargets(route, name)
 					break
 				}

@@ -6,12 +6,12 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 const builtinSource = "the built-in catalogue"
@@ -52,7 +52,7 @@ func (c *Catalog) With(entries []Entry) *Catalog {
 	next := &Catalog{layers: append(slices.Clip(c.layers), entries), facts: map[string]func() *Model{}}
 	for _, entry := range slices.Concat(next.layers...) {
 		for _, key := range entry.Models {
-			if next.facts[key] == nil && strings.HasSuffix(key, "*") {
+			if next.facts[key] == nil && pattern.IsWild(key) {
 				next.patterns = append(next.patterns, key)
 			}
 			next.facts[key] = sync.OnceValue(func() *Model { return next.merge(key) })
@@ -63,7 +63,7 @@ func (c *Catalog) With(entries []Entry) *Catalog {
 }
 
 func (c *Catalog) merge(key string) *Model {
-	applying := slices.DeleteFunc(slices.Clone(c.patterns), func(pattern string) bool { return pattern == key || !covers(pattern, key) })
+	applying := slices.DeleteFunc(slices.Clone(c.patterns), func(wider string) bool { return wider == key || !pattern.Matches(wider, key) })
 	slices.Reverse(applying)
 	applying = append(applying, key)
 
@@ -80,8 +80,6 @@ func (c *Catalog) merge(key string) *Model {
 	return model
 }
 
-func covers(pattern, name string) bool { return strings.HasPrefix(name, pattern[:len(pattern)-1]) }
-
 var unknown = &Model{Source: builtinSource}
 
 // Lookup returns the facts of a base model. Of an ARN that hides its model nothing is known.
@@ -90,9 +88,9 @@ func (c *Catalog) Lookup(id ID) *Model {
 	if facts := c.facts[name]; facts != nil {
 		return facts()
 	}
-	for _, pattern := range c.patterns {
-		if name != "" && covers(pattern, name) {
-			return c.facts[pattern]()
+	for _, key := range c.patterns {
+		if name != "" && pattern.Matches(key, name) {
+			return c.facts[key]()
 		}
 	}
 	return unknown
@@ -100,7 +98,7 @@ func (c *Catalog) Lookup(id ID) *Model {
 
 // Names lists the models that are known by name, in the order of their first entries.
 func (c *Catalog) Names() []string {
-	return slices.DeleteFunc(c.Keys(), func(key string) bool { return strings.HasSuffix(key, "*") })
+	return slices.DeleteFunc(c.Keys(), pattern.IsWild)
 }
 
 // Keys is Names with the patterns too.

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 // Model is all that is known of one model. It must not be changed.
@@ -65,9 +66,9 @@ func (m *Model) Beta(name string) (facts v1alpha1.BetaFacts, known bool) {
 		return facts, true
 	}
 	longest := -1
-	for pattern, candidate := range m.Betas {
-		if strings.HasSuffix(pattern, "*") && covers(pattern, name) && len(pattern) > longest {
-			facts, longest = candidate, len(pattern)
+	for key, candidate := range m.Betas {
+		if pattern.Matches(key, name) && len(key) > longest {
+			facts, longest = candidate, len(key)
 		}
 	}
 	return facts, longest >= 0
@@ -88,7 +89,7 @@ func gatesOf(facts *v1alpha1.ModelFacts) (gates []Gate) {
 			names := unlocking[field]
 			switch {
 			case beta.Support == v1alpha1.Refused:
-			case strings.HasSuffix(name, "*"):
+			case pattern.IsWild(name):
 				ungated = append(ungated, field)
 			default:
 				names = append(names, name)

@@ -1,0 +1,119 @@
+package policy
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+)
+
+// MaxPacked is the most that a ConfigMap holds.
+const MaxPacked = 1 << 20
+
+// Callers read the two problems. The advice is for status.
+const (
+	noRoomProblem   = "the gateway's policy is full, and its namespace is over its share"
+	noRoomAdvice    = noRoomProblem + ", so the newest objects are refused; delete some, or move them to another ModelGateway"
+	noPolicyProblem = "the gateway's policy is full, and has no room for the ThinkingPolicy that governs this route"
+)
+
+// trial is a snapshot that leaves out some objects, and how much room it takes.
+type trial struct {
+	snapshot *Snapshot
+	// packed is set only for a ConfigMap.
+	packed []byte
+	// fullness is above 1 if the snapshot does not fit.
+	fullness float64
+	// refused has the message for each object that is left out, or cannot serve without one that is.
+	refused map[Ref]string
+}
+
+// fit refuses objects until the snapshot can be published, since one that cannot would keep deleted keys working.
+// It refuses nothing while everything fits.
+func (g *gateway) fit(verdicts []Verdict, options Options) trial {
+	over := trial{snapshot: g.snapshot}.measured(options)
+	if over.fullness <= 1 {
+		return over
+	}
+	ranked := g.rankMembers()
+	try := func(count int) trial { return g.without(ranked[count:]).measured(options) }
+
+	// The first low members fit, and the first high do not. A trial is slow and the size grows nearly in step with
+	// the count, so most steps interpolate. Every third one halves the range, in case it does not.
+	best, low, high := try(0), 0, len(ranked)
+	for step := 1; high-low > 1; step++ {
+		part := (1 - best.fullness) / (over.fullness - best.fullness)
+		if step%3 == 0 {
+			part = 0.5
+		}
+		count := min(max(low+int(part*float64(high-low)), low+1), high-1)
+		if next := try(count); next.fullness <= 1 {
+			best, low = next, count
+		} else {
+			over, high = next, count
+		}
+	}
+	for _, m := range g.members {
+		if message, refused := best.refused[m.ref]; refused {
+			verdict := &verdicts[m.verdict]
+			verdict.Reason, verdict.Field, verdict.Message = ReasonSnapshotFull, "", message
+			verdict.Targets, verdict.Warnings = nil, nil
+		}
+	}
+	return best
+}
+
+// measured leaves an error other than size to whoever encodes the snapshot next.
+func (t trial) measured(options Options) trial {
+	if !options.InConfigMap {
+		text, _ := json.Marshal(t.snapshot)
+		t.fullness = float64(len(text)) / maxSnapshotJSON
+		return t
+	}
+	packed, err := t.snapshot.Encode()
+	t.packed, t.fullness = packed, float64(len(packed))/MaxPacked
+	if errors.Is(err, ErrTooLarge) {
+		t.fullness = 2 // any figure above 1 will do
+	}
+	return t
+}
+
+// without copies the snapshot, less some members. Their claims stand, so no other object gains from a refusal.
+func (g *gateway) without(members []member) trial {
+	refused := make(map[Ref]string, len(members))
+	for _, m := range members {
+		refused[m.ref] = noRoomAdvice
+	}
+	s := *g.snapshot
+	s.Keys = accepted(s.Keys, refused)
+	s.Thinking = accepted(s.Thinking, refused)
+	s.Profiles = accepted(s.Profiles, refused)
+	s.TenantProfiles = maps.Clone(s.TenantProfiles)
+	for tenant, profiles := range s.TenantProfiles {
+		s.TenantProfiles[tenant] = accepted(profiles, refused)
+	}
+	maps.DeleteFunc(s.TenantProfiles, func(_ string, profiles []Profile) bool { return len(profiles) == 0 })
+
+	s.Routes = accepted(s.Routes, refused)
+	dropped := slices.DeleteFunc(slices.Clone(g.snapshot.Routes), func(route Route) bool { return refused[route.ref()] == "" })
+	for i := range s.Routes {
+		// Another policy, or the defaults, could allow what the refused one does not.
+		if route := &s.Routes[i]; route.Problem == "" && refused[refOf("ThinkingPolicy", route.Thinking)] != "" {
+			route.Problem, refused[route.ref()] = noPolicyProblem, noPolicyProblem
+		}
+	}
+	s.Routes = append(s.Routes, g.blockNames(s.Routes, dropped, refused)...)
+
+	s.Stamps = []string{g.snapshot.Stamps[0]} // the gateway's own
+	for _, m := range g.members {
+		if m.stamp != "" && refused[m.ref] == "" {
+			s.Stamps = append(s.Stamps, m.stamp)
+		}
+	}
+	return trial{snapshot: &s, refused: refused}
+}
+
+func accepted[E entry](entries []E, refused map[Ref]string) []E {
+	return slices.DeleteFunc(slices.Clone(entries), func(e E) bool { return refused[e.ref()] != "" })
+}

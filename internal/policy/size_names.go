@@ -1,0 +1,116 @@
+package policy
+
+import (
+	"math"
+	"unicode/utf8"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
+)
+
+// blockingRoom is how many bytes of names blockNames may keep for the owner, and again for all tenants together.
+const blockingRoom = (MaxPacked - sharedRoom) / 2
+
+// exposed is a name of a dropped route, which a wider pattern of a working route would now serve.
+type exposed struct {
+	name           v1alpha1.ModelPattern
+	dropped, wider *Route
+	// matched is the length of the wider pattern's prefix.
+	matched int
+}
+
+// blockNames returns broken routes that keep the callers of dropped ones from falling to a wider pattern, which may
+// have no guardrail or lead to another region. Their names take room too, so many or long ones are cut to patterns.
+// If even those do not fit, the wider routes are broken in kept, and added to refused.
+func (g *gateway) blockNames(kept, dropped []Route, refused map[Ref]string) (blockers []Route) {
+	var index nameIndex
+	for i := range kept {
+		if kept[i].Problem == "" {
+			index.add(&kept[i])
+		}
+	}
+	var tenants []string
+	byTenant := map[string][]exposed{}
+	for i := range dropped {
+		route := &dropped[i]
+		for _, name := range route.Spec.Models {
+			wider, matched := index.longestPrefix(string(name))
+			if wider == nil {
+				continue
+			}
+			if byTenant[route.Tenant] == nil {
+				tenants = append(tenants, route.Tenant)
+			}
+			byTenant[route.Tenant] = append(byTenant[route.Tenant], exposed{name, route, wider, matched})
+		}
+	}
+	for _, tenant := range tenants {
+		room := blockingRoom
+		if tenant != "" {
+			room /= len(tenants)
+		}
+		routes, fits := g.blockersWithin(byTenant[tenant], room)
+		blockers = append(blockers, routes...)
+		if !fits {
+			breakWider(byTenant[tenant], refused)
+		}
+	}
+	return blockers
+}
+
+// blockersWithin cuts names ever shorter until they fit. Failing that, it returns as many as do.
+func (g *gateway) blockersWithin(names []exposed, room int) (blockers []Route, fits bool) {
+	for _, extra := range []int{math.MaxInt16, 16, 4, 1} {
+		blockers, fits = g.blockersOf(names, extra, room)
+		if fits {
+			break
+		}
+	}
+	return blockers, fits
+}
+
+func (g *gateway) blockersOf(names []exposed, extra, room int) (blockers []Route, fits bool) {
+	seen := map[v1alpha1.ModelPattern]bool{}
+	for _, e := range names {
+		name := g.cut(e, extra)
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		isNew := len(blockers) == 0 || blockers[len(blockers)-1].Name != e.dropped.Name
+		room -= len(name)
+		if isNew {
+			room -= len(e.dropped.Name)
+		}
+		if room < 0 {
+			return blockers, false
+		}
+		if isNew {
+			blockers = append(blockers, Route{Name: e.dropped.Name, Tenant: e.dropped.Tenant, Problem: noRoomProblem})
+		}
+		spec := &blockers[len(blockers)-1].Spec
+		spec.Models = append(spec.Models, name)
+	}
+	return blockers, true
+}
+
+// cut shortens a name to a pattern that is longer than the wider one by some bytes, and stays within the grant.
+func (g *gateway) cut(e exposed, extra int) v1alpha1.ModelPattern {
+	for length := e.matched + extra; length < len(e.name)-1; length++ {
+		shorter := pattern.Of(e.name[:length])
+		if utf8.RuneStart(e.name[length]) && g.sharing.checkName(e.dropped.Tenant, 0, shorter) == nil {
+			return shorter
+		}
+	}
+	return e.name
+}
+
+func breakWider(names []exposed, refused map[Ref]string) {
+	const problem = "the gateway's policy is full, and this route would serve the names of routes for which there is no room"
+	for _, e := range names {
+		// A tenant cannot break the owner's route. Its own keys cannot use that route anyway.
+		if e.wider.inReachOf(e.dropped.Tenant) {
+			e.wider.Problem, refused[e.wider.ref()] = problem, problem
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package policy
+
+import (
+	"bytes"
+	"cmp"
+	"compress/flate"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+const (
+	// sharedRoom is what the namespaces divide. The rest is for the gateway's own settings, and for blockNames.
+	sharedRoom = MaxPacked * 7 / 8
+	// ownerShare is for the gateway's own namespace. The tenants divide equally what it does not use.
+	ownerShare = sharedRoom * 3 / 4
+	// maxCompression charges for text that packs so well that it would reach the limit on JSON first.
+	maxCompression = maxSnapshotJSON / MaxPacked
+)
+
+// member is an object that is attached to a gateway.
+type member struct {
+	ref     Ref
+	tenant  string
+	created time.Time
+	// verdict is an index into the compiler's verdicts.
+	verdict int
+	// stamp is empty unless the object is accepted.
+	stamp string
+	// text is what the object adds to the snapshot. Only rankMembers sets it.
+	text []byte
+}
+
+// entry is what a snapshot holds of one object.
+type entry interface{ ref() Ref }
+
+func (r Route) ref() Ref    { return refOf("ModelRoute", r.Name) }
+func (k Key) ref() Ref      { return refOf("ClientKey", k.Name) }
+func (t Thinking) ref() Ref { return refOf("ThinkingPolicy", t.Name) }
+func (p Profile) ref() Ref  { return refOf("ModelProfile", strings.TrimPrefix(p.Source, profileSource)) }
+
+// refOf takes a name as namespace/name.
+func refOf(kind, name string) Ref {
+	namespace, name, _ := strings.Cut(name, "/")
+	return Ref{kind, namespace, name}
+}
+
+// rankMembers lists the members that take room, in the order in which they get it: those within their namespace's
+// share, then the owner's others, then the tenants' others. Each group has its oldest first.
+func (g *gateway) rankMembers() []member {
+	texts := map[Ref][]byte{}
+	addTexts(texts, g.snapshot.Routes)
+	addTexts(texts, g.snapshot.Keys)
+	addTexts(texts, g.snapshot.Thinking)
+	addTexts(texts, g.snapshot.Profiles)
+	for _, profiles := range g.snapshot.TenantProfiles {
+		addTexts(texts, profiles)
+	}
+	byTenant := map[string][]member{}
+	for _, m := range g.members {
+		if text := texts[m.ref]; text != nil {
+			m.text = append(text, m.stamp...)
+			byTenant[m.tenant] = append(byTenant[m.tenant], m)
+		}
+	}
+	owners := byTenant[""]
+	delete(byTenant, "")
+
+	within, ownersBeyond, used := splitAtShare(owners, ownerShare)
+	var tenantsBeyond []member
+	for _, tenant := range slices.Sorted(maps.Keys(byTenant)) {
+		inside, beyond, _ := splitAtShare(byTenant[tenant], (sharedRoom-used)/len(byTenant))
+		within, tenantsBeyond = append(within, inside...), append(tenantsBeyond, beyond...)
+	}
+	slices.SortStableFunc(within, byAge)
+	slices.SortStableFunc(tenantsBeyond, byAge)
+	return slices.Concat(within, ownersBeyond, tenantsBeyond)
+}
+
+func addTexts[E entry](texts map[Ref][]byte, entries []E) {
+	for _, e := range entries {
+		texts[e.ref()], _ = json.Marshal(e, json.Deterministic(true)) // plain data always encodes
+	}
+}
+
+// byAge puts the smaller first among objects of the same second, which is as exact as a creation time is.
+func byAge(a, b member) int {
+	return cmp.Or(a.created.Compare(b.created), cmp.Compare(len(a.text), len(b.text)))
+}
+
+// splitAtShare finds the oldest members that pack into a number of bytes, and at most how many bytes they use.
+func splitAtShare(members []member, share int) (within, beyond []member, used int) {
+	slices.SortStableFunc(members, byAge)
+	// The level is valid and the writer is a buffer, so nothing here can fail.
+	var packed bytes.Buffer
+	zip, _ := flate.NewWriter(&packed, flate.DefaultCompression)
+	var total, flushed, pending int
+	measure := func() int {
+		_ = zip.Flush()
+		flushed, pending = packed.Len(), 0
+		return max(flushed, total/maxCompression)
+	}
+	for i, m := range members {
+		_, _ = zip.Write(m.text)
+		total, pending = total+len(m.text), pending+len(m.text)
+		// A flush costs room, so it waits until the text might not fit.
+		if max(flushed+pending, total/maxCompression) > share && measure() > share {
+			return slices.Clip(members[:i]), members[i:], share
+		}
+	}
+	return members, nil, measure()
+}
