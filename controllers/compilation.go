@@ -22,8 +22,8 @@ type compilation struct {
 	snapshot string
 	stamps   []string
 	profiles []policy.Profile
-	// unfit says why the snapshot cannot be published.
-	unfit *readiness
+	// unpublishable says why the snapshot cannot be published.
+	unpublishable *readiness
 }
 
 // compiler compiles a gateway only after an edit. The publisher also runs whenever a child changes, as with each
@@ -72,7 +72,7 @@ func (c *compiler) compile(ctx context.Context, name types.NamespacedName) (*com
 	compiled := &compilation{verdicts: result.Verdicts, revisions: revisions}
 	if snapshot := result.Snapshots[name]; snapshot != nil {
 		packed := result.Packed[name]
-		compiled.gateway, compiled.packed, compiled.unfit = &objects.Gateways[0], packed, whyUnpublishable(snapshot, packed)
+		compiled.gateway, compiled.packed, compiled.unpublishable = &objects.Gateways[0], packed, whyUnpublishable(snapshot, packed)
 		compiled.snapshot, compiled.stamps, compiled.profiles = snapshot.ID, snapshot.Stamps, snapshot.Profiles
 	}
 	return compiled, nil

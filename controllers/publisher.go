@@ -121,8 +121,8 @@ func (p *publisher) Reconcile(ctx context.Context, name types.NamespacedName) (r
 // publish leaves every child alone when it has no snapshot to go with them, since the last one may need the Secrets
 // that the pods have now.
 func (p *publisher) publish(ctx context.Context, gateway *v1alpha1.ModelGateway, compiled *compilation, into *publication) error {
-	if compiled.unfit != nil {
-		into.trouble = compiled.unfit
+	if compiled.unpublishable != nil {
+		into.trouble = compiled.unpublishable
 		return nil
 	}
 	if gateway.DeletionTimestamp != nil {

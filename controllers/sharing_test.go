@@ -108,6 +108,12 @@ var _ = Describe("A tenant of a shared gateway", func() {
 			To(Equal([]string{namespace + "/own", namespace + "/own", blue.name + "/a", namespace + "/shared"}))
 	})
 
+	It("cannot disable another tenant's key by holding its digest first", func() {
+		ready(red.attach("ClientKey", "a", digest))
+		ready(blue.attach("ClientKey", "a", digest))
+		Expect(table().KeysOf("shared")).To(ConsistOf(HaveField("Tenant", red.name), HaveField("Tenant", blue.name)))
+	})
+
 	It("cannot change another's rules", func() {
 		ready(red.attach("ThinkingPolicy", "a", "routeSelector: {}, exceptModels: [opus]"), red.attach("ModelProfile", "a", "models: ['*'], maxOutputTokens: 7"),
 			red.attach("ModelRoute", "a", "models: [team-a], "+target), create(object("ModelRoute", "own", "gatewayRef: {name: main}, models: [own], "+target)),

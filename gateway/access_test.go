@@ -51,6 +51,12 @@ var _ = Describe("Client keys", func() {
 		Expect(stack.Post(messagesPath, ask("coder", "hi", ""), "X-Api-Key: placeholder").Status).To(Equal(200))
 	})
 
+	It("get an error that names a broken route, and not a wider pattern's reply", func() {
+		stack.Apply("", append(objects, Route("eu", "models: [claude-opus-4-7], targets: [{backend: mistyped}]"))...)
+		Expect(stack.Post(messagesPath, ask("claude-opus-4-7", "hi", ""))).To(refusedNaming("ModelRoute default/eu"))
+		Expect(stack.Simulator.Requests()).To(BeEmpty())
+	})
+
 	It("do not hide that a model is unknown", func() {
 		reply := stack.Post(messagesPath, ask("gpt-9", "hi", ""))
 		Expect(reply.Status).To(Equal(404))

@@ -23,6 +23,8 @@ type Caller struct {
 	models []v1alpha1.ModelPattern
 	// everyRoute is set if the caller may also use the routes of namespaces other than its own.
 	everyRoute bool
+	// choices are set, and nothing else is, while the caller could be one of several. See OneOf.
+	choices []*Caller
 }
 
 // CallerWith is the holder of a key.
@@ -45,15 +47,43 @@ func (t *Table) Anonymous() *Caller {
 // Reviewer may use every route. It is for dry runs, which send nothing.
 func (t *Table) Reviewer() *Caller { return &Caller{table: t, everyRoute: true} }
 
-// Allows reports whether the caller may use a model name.
+// OneOf is a caller whom several namespaces admit, each to its own routes. It has no name and no cap until For has
+// chosen, so that what one namespace says of a credential has no effect on the routes of another.
+func (t *Table) OneOf(callers []*Caller) *Caller {
+	if len(callers) == 1 {
+		return callers[0]
+	}
+	return &Caller{table: t, choices: callers}
+}
+
+// For is who the caller is on a route, or nil if the route is out of their reach.
+func (c *Caller) For(route *Route) *Caller {
+	if c == nil || route == nil {
+		return nil
+	}
+	for _, choice := range c.candidates() {
+		if choice.everyRoute || choice.Tenant == route.Tenant {
+			return choice
+		}
+	}
+	return nil
+}
+
+func (c *Caller) candidates() []*Caller {
+	if c.choices != nil {
+		return c.choices
+	}
+	return []*Caller{c}
+}
+
+// IsAnonymous reports whether the caller has no credential that the gateway knows.
+func (c *Caller) IsAnonymous() bool { return c != nil && c.Name == "" && c.choices == nil }
+
+// Allows reports whether a route has a model name, and the caller may use it.
 func (c *Caller) Allows(model string) bool {
 	if c == nil {
 		return false
 	}
-	if !c.everyRoute {
-		if route := c.table.Route(model); route == nil || route.Tenant != c.Tenant {
-			return false
-		}
-	}
-	return len(c.models) == 0 || pattern.MatchesAny(c.models, strings.ToLower(model))
+	chosen := c.For(c.table.Route(model))
+	return chosen != nil && (len(chosen.models) == 0 || pattern.MatchesAny(chosen.models, strings.ToLower(model)))
 }

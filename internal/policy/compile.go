@@ -85,7 +85,8 @@ type gateway struct {
 	// routes runs parallel to snapshot.Routes.
 	routes []*v1alpha1.ModelRoute
 	// Who holds each model name and key digest.
-	modelOwners, keyOwners map[string]holder
+	modelOwners map[string]holder
+	keyOwners   map[scoped]holder
 	// reserved are the names of the gateway's own broken routes, which its other routes may take but no tenant.
 	reserved map[v1alpha1.ModelPattern]bool
 	// Who holds each base model, and each route by selector. The policy for all other routes holds the empty name.
@@ -107,7 +108,7 @@ func (c *compiler) addGateway(object *v1alpha1.ModelGateway, options Options) {
 		refusedBackends: map[string]bool{},
 		modelOwners:     map[string]holder{},
 		reserved:        map[v1alpha1.ModelPattern]bool{},
-		keyOwners:       map[string]holder{},
+		keyOwners:       map[scoped]holder{},
 		profileOwners:   map[scoped]string{},
 		thinkingOwners:  map[scoped]string{},
 	}

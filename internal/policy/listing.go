@@ -46,11 +46,14 @@ func (t *Table) Profiles(caller *Caller) (ids []string) {
 }
 
 // knownTo lists the catalogue's models, with those of the profiles that apply in the caller's namespace.
-func (t *Table) knownTo(caller *Caller) []string {
+func (t *Table) knownTo(caller *Caller) (names []string) {
 	if caller == nil {
 		return nil
 	}
-	return t.catalogs.of(caller.Tenant).Names()
+	for _, candidate := range caller.candidates() {
+		names = append(names, t.catalogs.of(candidate.Tenant).Names()...)
+	}
+	return names
 }
 
 // Describe resolves a name for the first target of its route. It returns nil if the name is not served.

@@ -3,12 +3,12 @@ package policy
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 const routeWithdrawn = "the newest policy no longer allows it, and this pod cannot load the rest of that policy"
@@ -98,20 +98,14 @@ func commonModels(served, newer []v1alpha1.ModelPattern) (common []v1alpha1.Mode
 	}
 	for _, a := range served {
 		for _, b := range newer {
-			if includes(a, b) {
+			if pattern.Matches(a, string(b)) {
 				common = append(common, b)
-			} else if includes(b, a) {
+			} else if pattern.Matches(b, string(a)) {
 				common = append(common, a)
 			}
 		}
 	}
 	return common
-}
-
-// includes reports whether the wider pattern matches every name that the other does.
-func includes(wider, other v1alpha1.ModelPattern) bool {
-	prefix, wild := strings.CutSuffix(string(wider), "*")
-	return wider == other || wild && strings.HasPrefix(string(other), prefix)
 }
 
 // narrowRoutes applies the grants and the allowed endpoints, which a snapshot holds only as their effect on routes. A name

@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/manifest"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
@@ -138,6 +139,9 @@ var _ = Describe("Thinking policies", func() {
 	It("have the same defaults in the schema as a route with no policy gets", func() {
 		with := *compile(mainGateway, route("r", "m"), object("ThinkingPolicy", "p", "")).resolve("m").Thinking
 		with.Name = ""
+		Expect(with).To(Equal(policy.Thinking{
+			BuiltinModels: true, Learn: true, Summarize: true, Effort: v1alpha1.EffortThresholds{LowUpTo: 2048, MediumUpTo: 8192, WithoutBudget: "medium"},
+		}))
 		Expect(*compile(mainGateway, route("r", "m")).resolve("m").Thinking).To(Equal(with))
 	})
 })

@@ -72,6 +72,12 @@ var _ = Describe("Sharing", func() {
 		Entry("a digest", "ClientKey", digest, digest),
 	)
 
+	It("accepts one digest from two tenants, but not twice from one", func() {
+		c := compile(shared, of("red", "ClientKey", "a"+old, digest), of("blue", "ClientKey", "b"+young, digest), of("blue", "ClientKey", "c"+young, digest))
+		Expect(c.KeysOf("secret")).To(HaveExactElements(HaveField("Name", "red/a"), HaveField("Name", "blue/b")))
+		Expect(c.verdicts["c"]).To(And(HaveField("Reason", "Conflicted"), HaveField("Message", ContainSubstring("blue/b"))))
+	})
+
 	It("governs a tenant's route by its own policies first, and by the owner's without conflict", func() {
 		const selects = "routeSelector: {matchLabels: {a: b}}"
 		objects := []string{shared, route("own", "own"), of("red", "ModelRoute", "r, labels: {a: b}", "models: [team-x], "+haiku)}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
@@ -17,7 +16,7 @@ type Table struct {
 	*Snapshot
 	routes   nameIndex
 	catalogs catalogs
-	keys     map[[sha256.Size]byte]*Key
+	keys     map[[sha256.Size]byte][]*Key
 	thinking map[string]*Thinking
 }
 
@@ -32,8 +31,7 @@ func Open(packed []byte) (*Table, error) {
 
 // resolver is a Table that can only Resolve.
 func resolver(s *Snapshot, models catalogs) *Table {
-	defaults := compileThinking("", v1alpha1.ThinkingPolicySpec{})
-	t := &Table{Snapshot: s, catalogs: models, keys: map[[sha256.Size]byte]*Key{}, thinking: map[string]*Thinking{"": &defaults}}
+	t := &Table{Snapshot: s, catalogs: models, keys: map[[sha256.Size]byte][]*Key{}, thinking: map[string]*Thinking{"": defaultThinking()}}
 	for i := range s.Thinking {
 		t.thinking[s.Thinking[i].Name] = &s.Thinking[i]
 	}
@@ -47,7 +45,8 @@ func newTable(s *Snapshot) (*Table, error) {
 		if err != nil || len(sum) != sha256.Size {
 			return nil, fmt.Errorf("key %s has no SHA-256 digest", s.Keys[i].Name)
 		}
-		t.keys[[sha256.Size]byte(sum)] = &s.Keys[i]
+		digest := [sha256.Size]byte(sum)
+		t.keys[digest] = append(t.keys[digest], &s.Keys[i])
 	}
 	var yielding []*Route
 	for i := range s.Routes {
@@ -86,8 +85,17 @@ func (t *Table) checkReferences(route *Route) error {
 	return nil
 }
 
-// Key finds the ClientKey of a caller's secret. Looking up a digest reveals nothing of the secret through timing.
-func (t *Table) Key(secret string) *Key { return t.keys[sha256.Sum256([]byte(secret))] }
+// KeysOf finds the ClientKeys of a caller's secret: one of the gateway's own namespace, or one each of some tenants.
+// Looking up a digest reveals nothing of the secret through timing.
+func (t *Table) KeysOf(secret string) []*Key { return t.keys[sha256.Sum256([]byte(secret))] }
+
+// Key is the first of KeysOf, or nil.
+func (t *Table) Key(secret string) *Key {
+	if keys := t.KeysOf(secret); len(keys) > 0 {
+		return keys[0]
+	}
+	return nil
+}
 
 // Route finds the route of a model name, or nil. It may have a Problem: a broken route's callers get an error,
 // since a wider pattern could send their prompts to another region or account.

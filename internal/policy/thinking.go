@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 )
@@ -23,20 +24,16 @@ type Thinking struct {
 	Summarize bool `json:"summarize"`
 }
 
-// compileThinking repeats the schema's defaults, because a route with no policy gets them too.
+// compileThinking takes a spec that has the schema's defaults.
 func compileThinking(name string, spec v1alpha1.ThinkingPolicySpec) Thinking {
 	return Thinking{
 		Name:          name,
 		BrokenModels:  lowered(spec.BrokenModels),
 		ExceptModels:  lowered(spec.ExceptModels),
-		BuiltinModels: spec.BuiltinModels == nil || *spec.BuiltinModels,
-		Learn:         spec.Learn == nil || *spec.Learn,
-		Effort: v1alpha1.EffortThresholds{
-			LowUpTo:       cmp.Or(spec.Effort.LowUpTo, 2048),
-			MediumUpTo:    cmp.Or(spec.Effort.MediumUpTo, 8192),
-			WithoutBudget: cmp.Or(spec.Effort.WithoutBudget, "medium"),
-		},
-		Summarize: spec.Display != "Unset",
+		BuiltinModels: ptr.Deref(spec.BuiltinModels, false),
+		Learn:         ptr.Deref(spec.Learn, false),
+		Effort:        spec.Effort,
+		Summarize:     spec.Display == "Summarized",
 	}
 }
 

@@ -32,7 +32,8 @@ func (c *Callers) Enter(caller *policy.Caller) error {
 func (c *Callers) Leave(caller *policy.Caller) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.open[caller.Name]--; c.open[caller.Name] == 0 {
+	c.open[caller.Name]--
+	if c.open[caller.Name] == 0 {
 		delete(c.open, caller.Name)
 	}
 }

@@ -23,7 +23,7 @@ func DryRun(table *policy.Table, lessons *learn.Store, from *http.Request) (*pla
 		return nil, apierror.Invalid("The gateway answers %s itself, and sends nothing to Bedrock.", from.URL.Path)
 	}
 	r := request{http: from, path: path, table: table, lessons: lessons}
-	if err := r.authenticate(); err != nil || r.caller.Name == "" {
+	if err := r.authenticate(); err != nil || r.caller.IsAnonymous() {
 		r.caller = table.Reviewer()
 	}
 	body, err := io.ReadAll(io.LimitReader(from.Body, admission.MaxBody+1))

@@ -10,6 +10,7 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/live"
 	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
 	"github.com/outcrop-dev/outcrop/gateway/internal/telemetry"
+	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
 // exchange is one live request, from its arrival to its line in the log.
@@ -25,8 +26,8 @@ type exchange struct {
 
 	upload *admission.Upload
 	claim  admission.Claim
-	// entered is set while the request counts against its caller's cap.
-	entered bool
+	// entered is the caller against whose cap the request counts, or nil.
+	entered *policy.Caller
 	// targetsLeft is how many more targets the route lets this request try.
 	targetsLeft int
 }
@@ -75,9 +76,7 @@ func (x *exchange) fail(err error) {
 func (x *exchange) end() {
 	x.claim.Shrink(0)
 	x.relay.Memory.Shrink(0)
-	if x.entered {
-		x.pipeline.callers.Leave(x.caller)
-	}
+	x.leave()
 	record := x.record
 	if x.caller != nil {
 		record.Client = x.caller.Name

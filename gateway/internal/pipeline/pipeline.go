@@ -64,18 +64,38 @@ func (x *exchange) serve() error {
 	if err != nil {
 		return err
 	}
+	// The route may have settled which of several tenants' keys the request uses.
+	if err := x.enter(); err != nil {
+		return err
+	}
 	return x.tryTargets()
 }
 
 // admit applies the caller's cap and the pod's memory budget, and reads the body.
 func (x *exchange) admit() ([]byte, error) {
-	if x.path.Operation == ingress.Infer {
-		if err := x.pipeline.callers.Enter(x.caller); err != nil {
-			return nil, err
-		}
-		x.entered = true
+	if err := x.enter(); err != nil {
+		return nil, err
 	}
 	return x.upload.ReadAll(&x.claim)
+}
+
+// enter counts the request against its caller's cap, unless it already is.
+func (x *exchange) enter() error {
+	if x.path.Operation != ingress.Infer || x.entered == x.caller {
+		return nil
+	}
+	if err := x.pipeline.callers.Enter(x.caller); err != nil {
+		return err
+	}
+	x.leave()
+	x.entered = x.caller
+	return nil
+}
+
+func (x *exchange) leave() {
+	if x.entered != nil {
+		x.pipeline.callers.Leave(x.entered)
+	}
 }
 
 // list answers from the policy alone.

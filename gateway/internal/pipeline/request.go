@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
@@ -47,13 +48,18 @@ func (r *request) route(body []byte, claim *admission.Claim) error {
 	return nil
 }
 
-// authorise finds the route of a model name, and checks that the caller may use it.
+// authorise finds the route of a model name, settles who the caller is on it, and checks that they may use it.
 func (r *request) authorise(model string) error {
 	route := r.table.Route(model)
 	if route == nil {
 		return apierror.Errorf(http.StatusNotFound, "model: no ModelRoute serves %q. GET /v1/models lists the names that you can use.", model)
 	}
-	if !r.caller.Allows(model) {
+	r.caller = cmp.Or(r.caller.For(route), r.caller)
+	switch {
+	case r.caller.Allows(model):
+	case r.caller.IsAnonymous():
+		return apierror.Errorf(http.StatusForbidden, "model: %q needs a client key.", model)
+	default:
 		return apierror.Errorf(http.StatusForbidden, "model: this client key may not use %q.", model)
 	}
 	r.matched = route
