@@ -15,6 +15,13 @@ linters:
           deny:
           - {pkg: github.com/outcrop-dev/outcrop/test, desc: "only tests use it"}
           - {pkg: github.com/outcrop-dev/outcrop/hack, desc: "only development uses it"}
+        # Two JSON libraries are enough. Tests may use the standard one as an independent judge.
+        json:
+          files: ["!$test"]
+          deny:
+          - {pkg: encoding/json, desc: use github.com/go-json-experiment/json for types and gjson for reading}
+          - {pkg: sigs.k8s.io/json, desc: use github.com/go-json-experiment/json}
+          - {pkg: k8s.io/apimachinery/pkg/util/json, desc: use github.com/go-json-experiment/json}
         below-the-commands:
           files: ["!$test", "${config-path}/controllers/**", "${config-path}/gateway/**"]
           deny:

@@ -2,12 +2,12 @@ package controllers
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -141,14 +141,12 @@ func invalidSpec(err error) bool {
 // resetSpec is for drift that an apply cannot undo. It keeps what others have added, so a port that was renumbered
 // by hand would stay beside the right one, under the same name.
 func (a childApplier) resetSpec(ctx context.Context, live client.Object, change runtime.ApplyConfiguration) bool {
-	var wanted struct {
-		Spec json.RawMessage `json:"spec"`
-	}
-	text, err := json.Marshal(change)
-	if err != nil || json.Unmarshal(text, &wanted) != nil || wanted.Spec == nil {
+	wanted, err := runtime.DefaultUnstructuredConverter.ToUnstructured(change)
+	if err != nil || wanted["spec"] == nil {
 		return false
 	}
-	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"replace","path":"/spec","value":%s}]`, live.GetUID(), wanted.Spec)
+	spec, _ := json.Marshal(wanted["spec"]) // plain data always encodes
+	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"replace","path":"/spec","value":%s}]`, live.GetUID(), spec)
 	return a.client.Patch(ctx, live, client.RawPatch(types.JSONPatchType, patch), client.FieldOwner(operatorName)) == nil
 }
 

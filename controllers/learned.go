@@ -1,11 +1,12 @@
 package controllers
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
@@ -35,7 +36,7 @@ func learnedBy(pods fleet, gateway types.NamespacedName, profiles []policy.Profi
 	}
 	models := slices.Sorted(maps.Keys(union))
 	for _, model := range models[:min(len(models), maxLearnedModels)] {
-		text, _ := json.Marshal(union[model]) // plain data always encodes
+		text, _ := json.Marshal(union[model], json.OmitZeroStructFields(true)) // plain data always encodes
 		entry := v1alpha1.LearnedModel{Model: model, Summary: clip(strings.Join(leaves("", text), factSeparator), maxSummary)}
 		entry.Profile, entry.Advice = howToKeep(gateway, model, union[model], profiles)
 		learned = append(learned, entry)
@@ -67,8 +68,8 @@ func howToKeep(gateway types.NamespacedName, model string, facts v1alpha1.ModelF
 }
 
 // leaves lists the values in a JSON object as path=value, in order of path.
-func leaves(path string, value json.RawMessage) (lines []string) {
-	var members map[string]json.RawMessage
+func leaves(path string, value jsontext.Value) (lines []string) {
+	var members map[string]jsontext.Value
 	if json.Unmarshal(value, &members) != nil {
 		return []string{path[1:] + "=" + strings.ReplaceAll(string(value), `"`, "")}
 	}

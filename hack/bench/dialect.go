@@ -3,11 +3,12 @@ package main
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
@@ -26,11 +27,7 @@ type dialect struct {
 
 // compact writes JSON as a JavaScript client does, with no HTML escapes.
 func compact[T any](value T) ([]byte, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(b.Bytes()), err
+	return json.Marshal(value, json.Deterministic(true))
 }
 
 // verify searches rather than parses, as the load shares its cores with what it measures.
@@ -49,7 +46,7 @@ func (d dialect) verify(w workload, contentType string, reply []byte) (err error
 		return fmt.Errorf("no %s", d.stop)
 	case w.stream && !bytes.Contains(reply, []byte(d.end)):
 		return fmt.Errorf("no %s", d.end)
-	case !w.stream && !json.Valid(reply):
+	case !w.stream && !jsontext.Value(reply).IsValid():
 		return errors.New("the reply is not JSON")
 	}
 	return nil

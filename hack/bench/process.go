@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"net"
@@ -11,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 const anyPort = "127.0.0.1:0"

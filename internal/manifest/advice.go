@@ -1,7 +1,7 @@
 package manifest
 
 import (
-	"encoding/json"
+	"encoding/json" //nolint:depguard // only for the type of an error that Kubernetes returns
 	"errors"
 	"fmt"
 	"maps"

@@ -2,17 +2,19 @@ package manifest
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	goyaml "go.yaml.in/yaml/v2"
 	yamlv3 "go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/util/yaml"
-	strictjson "sigs.k8s.io/json"
 )
 
 // MaxFileSize is the most bytes that one file may hold.
@@ -65,20 +67,19 @@ func asKubernetes(parsed any) (content any, err error) {
 }
 
 func parseJSON(data []byte) (documents []document, err error) {
-	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
-		var text json.RawMessage
-		if err := decoder.Decode(&text); errors.Is(err, io.EOF) {
+	for decoder := jsontext.NewDecoder(bytes.NewReader(data), jsontext.AllowDuplicateNames(true)); ; {
+		text, err := decoder.ReadValue()
+		if errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
 			return nil, err
 		}
 		var parsed document
-		repeats, err := strictjson.UnmarshalStrict(text, &parsed.content, strictjson.DisallowDuplicateFields)
-		if err != nil {
+		err = json.Unmarshal(text, &parsed.content)
+		if repeat, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
+			parsed.repeats = []string{fmt.Sprintf("duplicate field %q", strings.Join(slices.Collect(repeat.JSONPointer.Tokens()), "."))}
+		} else if err != nil {
 			return nil, err
-		}
-		for _, repeat := range repeats {
-			parsed.repeats = append(parsed.repeats, repeat.Error())
 		}
 		documents = append(documents, parsed)
 	}

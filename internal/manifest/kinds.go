@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/json"
+	"github.com/go-json-experiment/json"
 
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )

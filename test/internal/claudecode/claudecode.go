@@ -4,13 +4,14 @@ package claudecode
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Release is one of the versions that hack/tools.sh pins, under its name there.
