@@ -61,9 +61,9 @@ var _ = Describe("A backend's hosts", func() {
 			"AWS_ENDPOINT_URL", "http://all.test", "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "true"),
 	)
 
-	It("follow the shared configuration file", func() {
-		setenv("AWS_CONFIG_FILE", mount(GinkgoT().TempDir(), "config", "[default]\r\nuse_fips_endpoint = true\r\n"))
-		Expect(runtimeOf("region: us-gov-west-1")).To(Equal("https://bedrock-runtime-fips.us-gov-west-1.amazonaws.com"))
+	It("are found in a dry run whatever AWS profile its user has chosen", func() {
+		setenv("AWS_PROFILE", "missing")
+		Expect(runtimeOf("region: us-east-1")).To(Equal("https://bedrock-runtime.us-east-1.amazonaws.com"))
 	})
 
 	It("include Mantle in the URL for all services", func() {

@@ -38,13 +38,20 @@ type Endpoints struct {
 	private bool
 }
 
-// EndpointsOf finds a backend's endpoints as a gateway in this environment would. It asks for no credentials.
+// EndpointsOf finds a backend's endpoints as a pod with this environment would. Like a pod it has no shared AWS files,
+// so a dry run works whatever profile its user has chosen.
 func EndpointsOf(ctx context.Context, connection v1alpha1.Connection) (Endpoints, error) {
 	d := settingsOf(connection).destination
-	// The automatic defaults mode would call the instance's metadata service.
-	cfg, err := d.loadConfig(ctx, config.WithCredentialsProvider(aws.AnonymousCredentials{}), config.WithDefaultsMode(aws.DefaultsModeLegacy))
+	environment, err := config.NewEnvConfig()
 	if err != nil {
-		return Endpoints{}, err
+		return Endpoints{}, fmt.Errorf("read the AWS settings: %w", err)
+	}
+	if d.fips {
+		environment.UseFIPSEndpoint = aws.FIPSEndpointStateEnabled
+	}
+	cfg := aws.Config{Region: d.region, ConfigSources: []any{environment}}
+	if environment.BaseEndpoint != "" && !aws.ToBool(environment.IgnoreConfiguredEndpoints) {
+		cfg.BaseEndpoint = &environment.BaseEndpoint
 	}
 	return d.resolve(ctx, cfg)
 }
