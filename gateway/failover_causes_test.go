@@ -145,6 +145,18 @@ var _ = Describe("Whose fault a failure is", func() {
 		}
 	})
 
+	It("is judged and worded alike when it comes inside a 200 that is translated", func() {
+		all := regionsWhere(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			fmt.Fprintf(w, `{"id":"resp_1","status":"failed","error":{"code":"access_denied","message":%q}}`,
+				notAuthorized("bedrock:InvokeModel", "project/default", noPolicy))
+		})
+		reply := Start(all.setup("{protocol: Responses, endpoint: Runtime}", "")).Post(messagesPath, ask(runtimeGPT, "hi", ""))
+		Expect(reply.Status).To(Equal(403))
+		Expect(reply.Get("error.message")).To(And(HavePrefix("User: "), Not(ContainSubstring("111122223333"))))
+
+		served(Start(all.setup(responsesEastThenWest, "")), messagesPath, ask(runtimeGPT, "hi", ""))
+	})
+
 	It("is a denial, not broken credentials, when an OpenAI path of Runtime says so with a 401", func() {
 		stack := startTo("protocol: Responses, endpoint: Runtime", "")
 		stack.Simulator.Inject(bedrocksim.FaultDenied)

@@ -15,6 +15,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
 
 	"github.com/outcrop-dev/outcrop/gateway"
 	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
@@ -55,8 +56,14 @@ func chatOf(model, messages string) string {
 
 // numbersInArguments is a Chat request whose tool calls hold their values inside strings.
 func numbersInArguments(calls, numbers int) string {
-	call := `{"id":"c","type":"function","function":{"name":"f","arguments":"{\"a\":[` + repeated("0", numbers) + `]}"}}`
-	return chatOf("claude-sonnet-4-5", `{"role":"user","content":"hi"},{"role":"assistant","tool_calls":[`+repeated(call, calls)+`]}`)
+	var toolCalls, results []string
+	for i := range calls {
+		toolCalls = append(toolCalls,
+			fmt.Sprintf(`{"id":"c%d","type":"function","function":{"name":"f","arguments":"{\"a\":[%s]}"}}`, i, repeated("0", numbers)))
+		results = append(results, fmt.Sprintf(`{"role":"tool","tool_call_id":"c%d","content":"ok"}`, i))
+	}
+	return chatOf("claude-sonnet-4-5",
+		`{"role":"user","content":"hi"},{"role":"assistant","tool_calls":[`+strings.Join(toolCalls, ",")+`]},`+strings.Join(results, ","))
 }
 
 // oneLetterMessages is a Chat request for Nova.
@@ -135,6 +142,27 @@ var _ = Describe("The memory budget", func() {
 		Expect(answerOn(second).Status).To(Equal(503))
 		must(io.WriteString(first, body[mib:]))
 		Expect(answerOn(first).Status).To(Equal(200))
+	})
+
+	It("of a pod with 256Mi takes many values inside tool calls", func() {
+		served(Start(Setup{Options: gateway.Options{RequestMemory: 104 * mib}}), chat, numbersInArguments(25, 15_000))
+	})
+
+	It("asks for a retry when one target has refused for good and there is no room to translate for the next", func() {
+		setup := regionsWhere(refusing(403, "AccessDeniedException", "Not in the east.")).setup(
+			`{protocol: InvokeModel}, {protocol: Converse, backend: west, priority: 1}`, "")
+		setup.Options.RequestMemory = 4 * mib
+		stack, body := Start(setup), ask(sonnet46, strings.Repeat("a", mib/4), "")
+		// Of the 3.5 MiB for requests, this leaves room for three copies of the body, and not for five.
+		other := announce(stack, 3*mib/4, strings.Repeat(" ", mib/2))
+		Eventually(claimed(stack), "10s").Should(BeNumerically(">", 2*mib))
+		reply := stack.Post(messagesPath, body)
+		Expect([]any{reply.Status, reply.Header.Get("Retry-After")}).To(Equal([]any{503, "1"}), reply.Body)
+		Eventually(stack.Log).Should(gbytes.Say("Not in the east."))
+
+		Expect(other.Close()).To(Succeed())
+		Eventually(claimed(stack), "10s").Should(BeZero())
+		served(stack, messagesPath, body)
 	})
 
 	It("counts a unary reply", func(ctx SpecContext) {

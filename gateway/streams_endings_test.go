@@ -228,3 +228,20 @@ var _ = DescribeTable("A panic ends only its own request, with an error", func(f
 	Entry("while its reply is relayed", nil),
 	Entry("in a ping, on the watchdog's goroutine", late(forever)),
 )
+
+// panickingBody is a request's body that cannot be read without a panic.
+type panickingBody struct{}
+
+func (panickingBody) Read([]byte) (int, error) { panic("a secret prompt") }
+
+var _ = It("A panic before any target is chosen gives a 500, and frees the request's memory", func() {
+	stack := Start(Setup{})
+	request := httptest.NewRequest(http.MethodPost, messagesPath, panickingBody{})
+	request.Header.Set("X-Api-Key", Key)
+	request.Header.Set("Expect", "100-continue") // so that the gateway does not read the body again to drop it
+	caller := httptest.NewRecorder()
+	stack.Gateway.ServeCaller(caller, request)
+	Expect(caller.Code).To(Equal(http.StatusInternalServerError))
+	Expect(caller.Body.String()).To(And(ContainSubstring("The gateway failed to handle the request."), Not(ContainSubstring("secret"))))
+	Expect(claimed(stack)()).To(BeZero())
+})

@@ -3,8 +3,10 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/relay"
@@ -40,13 +42,7 @@ type refusal struct {
 }
 
 // tryTargets goes from target to target until one answers, or fails in a way that the next would too.
-func (x *exchange) tryTargets() (err error) {
-	// net/http would survive a panic too, but would drop the connection and tell the caller nothing.
-	defer func() {
-		if value := recover(); value != nil {
-			err = apierror.Panicked(value)
-		}
-	}()
+func (x *exchange) tryTargets() error {
 	ctx, cancel := x.withDeadline()
 	defer cancel()
 	x.targetsLeft = int(cmp.Or(x.matched.Spec.MaxAttempts, defaultMaxAttempts))
@@ -78,7 +74,12 @@ func (x *exchange) tryTargets() (err error) {
 		if !x.canFailOver() {
 			break
 		}
-		if current, err = x.nextTarget(); err != nil {
+		current, err = x.nextTarget()
+		if errors.Is(err, admission.ErrBusy) && !best.failure.Verdict().Temporary {
+			x.record.LastAttempt().Unreported = true
+			return err // the next target may well serve the call once the pod has memory for it
+		}
+		if err != nil {
 			break
 		}
 		x.record.LastAttempt().FailedOver = true

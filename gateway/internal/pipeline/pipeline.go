@@ -32,6 +32,12 @@ func (p *Pipeline) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x := p.begin(w, r, path)
 	defer x.upload.Close() // last, since it may wait for the rest of a refused body
 	defer x.end()
+	// net/http would survive a panic too, but would drop the connection and tell the caller nothing.
+	defer func() {
+		if value := recover(); value != nil {
+			x.fail(apierror.Panicked(value))
+		}
+	}()
 	if err == nil {
 		err = x.serve()
 	}

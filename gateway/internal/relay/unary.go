@@ -24,8 +24,6 @@ const (
 	replyCopies = 2
 )
 
-var errNotAReply = apierror.Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
-
 // Unary relays a whole reply. Reading it first means that a cut one becomes an error, not half a 200.
 func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan) (usage meter.Usage, err error) {
 	reply, err := r.readReply(ctx, response)
@@ -41,7 +39,7 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 		return usage, r.JSON(rawjson.ViewBytes(reply))
 	}
 	if !isReply(reply) {
-		return usage, errNotAReply
+		return usage, apierror.NotAReply()
 	}
 	usage = p.Dialect.ReplyUsage(reply)
 	if p.Edit != nil || p.Translation != nil {
@@ -59,7 +57,7 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 	copyBedrockHeaders(p.Translation.Header, header)
 	body, err := p.Translation.Reply(reply)
 	if err != nil {
-		return usage, err
+		return usage, upstream.Reword(apierror.From(err)) // OpenAI's formats can report a failure inside a 200
 	}
 	copyBedrockHeaders(r.Caller.Header(), p.Translation.Header)
 	return usage, r.JSON(body)
@@ -81,7 +79,7 @@ func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan
 	}
 	tokens := gjson.Get(reply, "[inputTokens,input_tokens].0")
 	if tokens.Type != gjson.Number {
-		return errNotAReply
+		return apierror.NotAReply()
 	}
 	return r.JSON(r.Envelope.TokenCount(int(tokens.Int())))
 }
@@ -106,14 +104,14 @@ func (r *Relay) readReply(ctx context.Context, response *http.Response) (string,
 	data, err := admission.Reading{Claim: &r.Memory, Limit: maxReply, Copies: replyCopies}.All(response.Body, length)
 	switch {
 	case errors.Is(err, admission.ErrOverLimit):
-		return "", errNotAReply
+		return "", apierror.NotAReply()
 	case err != nil:
 		return "", broken(ctx, err)
 	}
 	reply := rawjson.View(data)
 	// An endpoint that is not quite Bedrock's can answer 200 with an UnknownOperationException.
 	if gjson.Get(reply, "Output.__type").Exists() {
-		return "", errNotAReply
+		return "", apierror.NotAReply()
 	}
 	return reply, nil
 }

@@ -49,7 +49,7 @@ type Attempt struct {
 	Failure *apierror.Error
 	// FailedOver is set if another target was tried next.
 	FailedOver bool
-	// Unreported is set on an attempt whose failure gave way to an earlier target's, which can be retried.
+	// Unreported is set on an attempt whose failure gave way to another that can be retried.
 	Unreported bool
 }
 
