@@ -157,6 +157,19 @@ var _ = Describe("Whose fault a failure is", func() {
 		served(Start(all.setup(responsesEastThenWest, "")), messagesPath, ask(runtimeGPT, "hi", ""))
 	})
 
+	It("is the target's when its backend may not use Mantle", func() {
+		stack := Start(Setup{})
+		stack.Gateway.DialWith(dialOnlyLoopback)
+		const backends = "backends:\n- {name: fips, region: us-east-1, fips: true, endpoints: {runtime: $UPSTREAM}}"
+		stack.Apply(backends, routeOver(`{backend: fips}`, ""))
+		reply := stack.Post(chatRoute, askChat(mantleGPT, "hi", ""))
+		Expect([]any{reply.Status, reply.Header.Get("X-Should-Retry")}).To(Equal([]any{500, "false"}))
+		Expect(reply.Body).To(ContainSubstring("FIPS"))
+
+		stack.Apply(backends, routeOver(`{backend: fips}, {priority: 1}`, ""))
+		served(stack, chatRoute, askChat(mantleGPT, "hi", ""))
+	})
+
 	It("is a denial, not broken credentials, when an OpenAI path of Runtime says so with a 401", func() {
 		stack := startTo("protocol: Responses, endpoint: Runtime", "")
 		stack.Simulator.Inject(bedrocksim.FaultDenied)

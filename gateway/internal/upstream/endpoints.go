@@ -104,7 +104,7 @@ func (e Endpoints) URL(p *plan.Plan) (string, error) {
 		return "", plan.NoCounter(p.To)
 	case e.noMantle != "":
 		failure := apierror.Errorf(http.StatusInternalServerError, "The target's backend cannot use Bedrock's Mantle endpoint, because %s.", e.noMantle)
-		failure.Final = true
+		failure.Cause = apierror.SettingRefused // another target may serve the call, but a retry would not
 		return "", failure
 	}
 	return e.mantle + p.Path, nil
