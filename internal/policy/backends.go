@@ -42,5 +42,3 @@ func BackendName(backend string) string {
 	}
 	return fmt.Sprintf("backend %q", backend)
 }
-
-var backendName = BackendName

@@ -72,18 +72,24 @@ func notFound(gateway types.NamespacedName, tenant string) *problem {
 		gateway, tenant)
 }
 
+// prefixOf is the longest granted prefix of a name, or empty.
+func (s sharing) prefixOf(name string) (longest string) {
+	for prefix := range s.prefixes {
+		if len(prefix) > len(longest) && strings.HasPrefix(name, prefix) {
+			longest = prefix
+		}
+	}
+	return longest
+}
+
 // checkName takes the name or pattern at an index of a route's models, in lower case.
 func (s sharing) checkName(tenant string, index int, model v1alpha1.ModelPattern) *problem {
 	if tenant == "" {
 		return nil
 	}
 	stem, wild := pattern.Split(model)
-	var longest string
-	var own, trespasses bool
+	own, trespasses := s.prefixes[s.prefixOf(stem)] == tenant, false
 	for prefix, holder := range s.prefixes {
-		if strings.HasPrefix(stem, prefix) && len(prefix) > len(longest) {
-			longest, own = prefix, holder == tenant
-		}
 		trespasses = trespasses || wild && holder != tenant && strings.HasPrefix(prefix, stem)
 	}
 	if own && !trespasses {
@@ -111,5 +117,5 @@ func (s sharing) checkBackend(tenant string, index int, backend string) *problem
 		return nil
 	}
 	return problemf(ReasonNotGranted, fmt.Sprintf("spec.targets[%d].backend", index),
-		"%s is not granted to namespace %s, whose named backends are %q; use a granted one, or ask the gateway's owner for it", backendName(backend), tenant, grant.Backends)
+		"%s is not granted to namespace %s, whose named backends are %q; use a granted one, or ask the gateway's owner for it", BackendName(backend), tenant, grant.Backends)
 }

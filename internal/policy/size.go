@@ -36,8 +36,15 @@ func (g *gateway) fit(verdicts []Verdict, options Options) trial {
 	if over.fullness <= 1 {
 		return over
 	}
-	ranked := g.rankMembers()
-	try := func(count int) trial { return g.without(ranked[count:]).measured(options) }
+	ranked, excess := g.rankMembers()
+	try := func(count int) trial { return g.without(slices.Concat(ranked[count:], excess)).measured(options) }
+	if len(excess) > 0 {
+		over = try(len(ranked))
+	}
+	if over.fullness <= 1 {
+		g.recordRefusals(verdicts, over.refused)
+		return over
+	}
 
 	// The first low members fit, and the first high do not. A trial is slow and the size grows nearly in step with
 	// the count, so most steps interpolate. Every third one halves the range, in case it does not.
@@ -54,14 +61,18 @@ func (g *gateway) fit(verdicts []Verdict, options Options) trial {
 			over, high = next, count
 		}
 	}
+	g.recordRefusals(verdicts, best.refused)
+	return best
+}
+
+func (g *gateway) recordRefusals(verdicts []Verdict, refused map[Ref]string) {
 	for _, m := range g.members {
-		if message, refused := best.refused[m.ref]; refused {
+		if message := refused[m.ref]; message != "" {
 			verdict := &verdicts[m.verdict]
 			verdict.Reason, verdict.Field, verdict.Message = ReasonSnapshotFull, "", message
 			verdict.Targets, verdict.Warnings = nil, nil
 		}
 	}
-	return best
 }
 
 // measured leaves an error other than size to whoever encodes the snapshot next.
@@ -71,10 +82,12 @@ func (t trial) measured(options Options) trial {
 		t.fullness = float64(len(text)) / maxSnapshotJSON
 		return t
 	}
-	packed, err := t.snapshot.Encode()
+	// Compressing is the slow part, so it stops once the snapshot is clearly too large.
+	const maxFullness = 2
+	packed, err := t.snapshot.encodeWithin(maxFullness * MaxPacked)
 	t.packed, t.fullness = packed, float64(len(packed))/MaxPacked
 	if errors.Is(err, ErrTooLarge) {
-		t.fullness = 2 // any figure above 1 will do
+		t.fullness = maxFullness
 	}
 	return t
 }

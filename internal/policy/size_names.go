@@ -21,7 +21,8 @@ type exposed struct {
 
 // blockNames returns broken routes that keep the callers of dropped ones from falling to a wider pattern, which may
 // have no guardrail or lead to another region. Their names take room too, so many or long ones are cut to patterns.
-// If even those do not fit, the wider routes are broken in kept, and added to refused.
+// If even those do not fit, the namespace's own wider routes are broken in kept, and added to refused. A tenant must
+// not break the owner's routes, so its granted prefixes are blocked instead.
 func (g *gateway) blockNames(kept, dropped []Route, refused map[Ref]string) (blockers []Route) {
 	var index nameIndex
 	for i := range kept {
@@ -53,6 +54,7 @@ func (g *gateway) blockNames(kept, dropped []Route, refused map[Ref]string) (blo
 		blockers = append(blockers, routes...)
 		if !fits {
 			breakWider(byTenant[tenant], refused)
+			blockers = append(blockers, g.blockPrefixes(byTenant[tenant])...)
 		}
 	}
 	return blockers
@@ -105,10 +107,28 @@ func (g *gateway) cut(e exposed, extra int) v1alpha1.ModelPattern {
 	return e.name
 }
 
+// blockPrefixes takes the names of one namespace, and blocks each granted prefix under which one of them would fall to
+// another namespace's route. The tenant's remaining routes are more exact, so they still serve.
+func (g *gateway) blockPrefixes(names []exposed) (blockers []Route) {
+	seen := map[string]bool{}
+	for _, e := range names {
+		if e.wider.inReachOf(e.dropped.Tenant) {
+			continue
+		}
+		if prefix := g.sharing.prefixOf(string(e.name)); len(prefix) > e.matched && !seen[prefix] {
+			seen[prefix] = true
+			blocker := Route{Name: e.dropped.Name, Tenant: e.dropped.Tenant, Problem: noRoomProblem}
+			blocker.Spec.Models = []v1alpha1.ModelPattern{pattern.Of(v1alpha1.ModelPattern(prefix))}
+			blockers = append(blockers, blocker)
+		}
+	}
+	return blockers
+}
+
+// breakWider breaks the wider routes that the dropped ones' namespace has a say over.
 func breakWider(names []exposed, refused map[Ref]string) {
 	const problem = "the gateway's policy is full, and this route would serve the names of routes for which there is no room"
 	for _, e := range names {
-		// A tenant cannot break the owner's route. Its own keys cannot use that route anyway.
 		if e.wider.inReachOf(e.dropped.Tenant) {
 			e.wider.Problem, refused[e.wider.ref()] = problem, problem
 		}

@@ -19,6 +19,9 @@ const (
 	ownerShare = sharedRoom * 3 / 4
 	// maxCompression charges for text that packs so well that it would reach the limit on JSON first.
 	maxCompression = maxSnapshotJSON / MaxPacked
+	// maxTenantText is the most JSON that a tenant keeps in a full snapshot. It bounds the work of each trial, which
+	// everyone's edits wait for.
+	maxTenantText = 8 << 20
 )
 
 // member is an object that is attached to a gateway.
@@ -49,8 +52,9 @@ func refOf(kind, name string) Ref {
 }
 
 // rankMembers lists the members that take room, in the order in which they get it: those within their namespace's
-// share, then the owner's others, then the tenants' others. Each group has its oldest first.
-func (g *gateway) rankMembers() []member {
+// share, then the owner's others, then the tenants' others. Each group has its oldest first. The members past a
+// tenant's maxTenantText are the excess, and get no room.
+func (g *gateway) rankMembers() (ranked, excess []member) {
 	texts := map[Ref][]byte{}
 	addTexts(texts, g.snapshot.Routes)
 	addTexts(texts, g.snapshot.Keys)
@@ -72,12 +76,14 @@ func (g *gateway) rankMembers() []member {
 	within, ownersBeyond, used := splitAtShare(owners, ownerShare)
 	var tenantsBeyond []member
 	for _, tenant := range slices.Sorted(maps.Keys(byTenant)) {
-		inside, beyond, _ := splitAtShare(byTenant[tenant], (sharedRoom-used)/len(byTenant))
+		oldest, newest := splitAtText(byTenant[tenant], maxTenantText)
+		excess = append(excess, newest...)
+		inside, beyond, _ := splitAtShare(oldest, (sharedRoom-used)/len(byTenant))
 		within, tenantsBeyond = append(within, inside...), append(tenantsBeyond, beyond...)
 	}
 	slices.SortStableFunc(within, byAge)
 	slices.SortStableFunc(tenantsBeyond, byAge)
-	return slices.Concat(within, ownersBeyond, tenantsBeyond)
+	return slices.Concat(within, ownersBeyond, tenantsBeyond), excess
 }
 
 func addTexts[E entry](texts map[Ref][]byte, entries []E) {
@@ -89,6 +95,18 @@ func addTexts[E entry](texts map[Ref][]byte, entries []E) {
 // byAge puts the smaller first among objects of the same second, which is as exact as a creation time is.
 func byAge(a, b member) int {
 	return cmp.Or(a.created.Compare(b.created), cmp.Compare(len(a.text), len(b.text)))
+}
+
+// splitAtText finds the oldest members whose text fits a number of bytes before compression.
+func splitAtText(members []member, room int) (within, beyond []member) {
+	slices.SortStableFunc(members, byAge)
+	for i, m := range members {
+		room -= len(m.text)
+		if room < 0 {
+			return slices.Clip(members[:i]), members[i:]
+		}
+	}
+	return members, nil
 }
 
 // splitAtShare finds the oldest members that pack into a number of bytes, and at most how many bytes they use.

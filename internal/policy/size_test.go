@@ -144,7 +144,7 @@ var _ = Describe("A snapshot that would not fit a ConfigMap", func() {
 		for _, verdict := range policy.Compile(objects, policy.Options{}).Verdicts {
 			c.verdicts[verdict.Object.Name] = verdict
 		}
-		Expect(kept(c, "red")).To(BeNumerically("~", 515, 15))
+		Expect(kept(c, "red")).To(BeNumerically("~", 64, 1))
 		Expect(c.verdicts["late"].Accepted()).To(BeTrue())
 	})
 
@@ -175,6 +175,21 @@ var _ = Describe("A snapshot that would not fit a ConfigMap", func() {
 		Expect(c.Route("red/" + string(letter) + "-model").Problem).NotTo(BeEmpty())
 		Expect(c.verdicts["wider"].Reason).To(Equal(policy.ReasonSnapshotFull))
 		Expect(c.Describe("claude-opus-4-7")).NotTo(BeNil())
+	})
+
+	It("keeps a tenant's refused names from the owner's wider route, even if they are too many to list", func() {
+		start(route("all"+first, "'*'"), tenantObject("red", "ModelRoute", "old"+first, "models: [red/old], targets: [{model: acme.one}]"))
+		fill("red", 15)
+		for i := range objects.Routes[2:] {
+			objects.Routes[2+i].Name += "-big"
+		}
+		letter := rune(0x20000)
+		addRoutes("red", 300, func() string { letter++; return string(letter) + "-model" })
+		c := fit()
+		Expect(c.verdicts["red299"].Reason).To(Equal(policy.ReasonSnapshotFull))
+		Expect(c.Route("red/" + string(letter) + "-model").Problem).To(ContainSubstring("policy is full"))
+		Expect(c.Models(c.Reviewer())).To(ContainElement("red/old"))
+		Expect(c.Route("blue/other")).To(And(HaveField("Name", "default/all"), HaveField("Problem", "")))
 	})
 
 	It("breaks the routes of a refused ThinkingPolicy, and no others", func() {

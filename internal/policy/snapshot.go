@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -76,7 +77,10 @@ type Key struct {
 }
 
 // Encode returns the snapshot as gzipped JSON, and sets its ID. Equal snapshots give equal bytes.
-func (s *Snapshot) Encode() ([]byte, error) {
+func (s *Snapshot) Encode() ([]byte, error) { return s.encodeWithin(math.MaxInt) }
+
+// encodeWithin gives up with ErrTooLarge as soon as it has packed more than limit bytes.
+func (s *Snapshot) encodeWithin(limit int) ([]byte, error) {
 	text, err := json.Marshal(s, json.Deterministic(true))
 	if err != nil {
 		return nil, fmt.Errorf("encode policy snapshot: %w", err)
@@ -85,7 +89,7 @@ func (s *Snapshot) Encode() ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	s.ID = digest(text)
-	var packed bytes.Buffer
+	packed := limitedBuffer{limit: limit}
 	zip := gzip.NewWriter(&packed)
 	if _, err := zip.Write(text); err != nil {
 		return nil, fmt.Errorf("compress policy snapshot: %w", err)
@@ -93,7 +97,20 @@ func (s *Snapshot) Encode() ([]byte, error) {
 	if err := zip.Close(); err != nil {
 		return nil, fmt.Errorf("compress policy snapshot: %w", err)
 	}
-	return packed.Bytes(), nil
+	return packed.data, nil
+}
+
+type limitedBuffer struct {
+	data  []byte
+	limit int
+}
+
+func (b *limitedBuffer) Write(data []byte) (int, error) {
+	if len(b.data)+len(data) > b.limit {
+		return 0, ErrTooLarge
+	}
+	b.data = append(b.data, data...)
+	return len(data), nil
 }
 
 func unpack(packed []byte) ([]byte, error) {

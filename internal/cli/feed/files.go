@@ -58,13 +58,8 @@ func logWarnings(logger *slog.Logger, set *manifest.Set) {
 
 func (f Files) compile(set *manifest.Set, gateway v1alpha1.ModelGateway) (snapshot []byte, refusals manifest.Problems, err error) {
 	result := policy.Compile(set.Objects, f.Options)
-	refusals = set.Refusals(result.Verdicts)
-	compiled, accepted := result.Snapshots[nameOf(gateway)]
-	if !accepted {
-		return nil, nil, refusals
-	}
-	snapshot, err = compiled.Encode()
-	return snapshot, refusals, err
+	snapshot, err = result.Snapshots[nameOf(gateway)].Encode()
+	return snapshot, set.Refusals(result.Verdicts), err
 }
 
 func (f Files) choose(set *manifest.Set) (v1alpha1.ModelGateway, error) {
