@@ -148,6 +148,15 @@ var _ = Describe("A rotated Secret", func() {
 		Expect(stack.Sent().AccessKeyID).To(Equal("AKID2"))
 	})
 
+	It("signs with a corrected secret key, under the same access key id", func() {
+		mount(dir, "typo/AWS_ACCESS_KEY_ID", bedrocksim.AccessKeyID)
+		mount(dir, "typo/AWS_SECRET_ACCESS_KEY", "mistyped")
+		stack := Start(Setup{Gateway: "credentialsSecretRef: {name: typo}", Options: gateway.Options{SecretsDir: dir}})
+		Expect(stack.Post(messagesPath, ask("claude-opus-4-7", "hi", "")).Status).To(Equal(500))
+		mount(dir, "typo/AWS_SECRET_ACCESS_KEY", bedrocksim.SecretAccessKey)
+		served(stack, messagesPath, ask("claude-opus-4-7", "hi", ""))
+	})
+
 	It("replaces an API key that is rotated while its call is under way", func() {
 		mount(dir, "bearer/AWS_BEARER_TOKEN_BEDROCK", "key-1")
 		stack := Start(Setup{

@@ -14,7 +14,6 @@ import (
 	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 )
@@ -26,7 +25,7 @@ const caBundleKey = "ca.crt"
 type client struct {
 	endpoints   Endpoints
 	credentials *credentials
-	signer      *v4.Signer
+	signer      signer
 	transport   *transport
 	// caBundle is the state of the bundle's file when it was read. It is nil if there is none.
 	caBundle fs.FileInfo
@@ -72,7 +71,7 @@ func (c *connector) closeIdle() {
 }
 
 func (c *connector) build(ctx context.Context) (*client, error) {
-	s, built := c.settings, &client{signer: v4.NewSigner()}
+	s, built := c.settings, &client{}
 	proxy, err := proxyFor(s.proxy)
 	if err != nil {
 		return nil, err

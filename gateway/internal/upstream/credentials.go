@@ -47,6 +47,7 @@ func assumeRole(cfg aws.Config, s settings, mounted *secret) aws.CredentialsProv
 			o.HTTPClient = buildable.WithTimeout(stsTimeout)
 		}
 		if mounted != nil {
+			o.HTTPSignerV4 = &signer{}
 			o.Credentials = mounted // with no cache, so that STS never gets a key that has been rotated out
 		}
 	})
