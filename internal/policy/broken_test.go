@@ -36,6 +36,11 @@ var _ = Describe("A broken route", func() {
 		Expect(c.Route("x").Name).To(Equal("default/bad"))
 	})
 
+	It("keeps an equal name if only a target has a guardrail", func() {
+		c := compile(mainGateway, object("ModelRoute", "bad", "models: [x], targets: [{backend: missing, "+guardrail+"}]"), route("good", "x"))
+		Expect(c.Route("x").Name).To(Equal("default/bad"))
+	})
+
 	It("has its names left out of the listing", func() {
 		c := compile(mainGateway, brokenRoute("bad", "own, claude-opus-4-7, anthropic.claude-opus-4-7"), route("good", "'*'"))
 		Expect(c.Models(c.Reviewer())).To(And(ContainElement("claude-haiku-4-5"), Not(ContainElement(Or(Equal("own"), HaveSuffix("opus-4-7"))))))

@@ -48,10 +48,23 @@ func checkGuardrail(route *Route, index int, target *v1alpha1.Target, region str
 		region, parsed.Region, region)
 }
 
+// unguardedWarnings take a route with no guardrail of its own, and point out the targets that lack one while others have one.
+func unguardedWarnings(targets []v1alpha1.Target) (warnings []string) {
+	for i, target := range targets {
+		if target.Guardrail == nil {
+			warnings = append(warnings, fmt.Sprintf("spec.targets[%d]: it has no guardrail, though another target has one, so its requests go unexamined; give it one", i))
+		}
+	}
+	if len(warnings) == len(targets) {
+		return nil
+	}
+	return warnings
+}
+
 // guardrailWarnings point out a route's guardrail id that goes to several regions, since it can exist in only one.
 func (t *Table) guardrailWarnings(spec *v1alpha1.ModelRouteSpec) []string {
 	if spec.Guardrail == nil {
-		return nil
+		return unguardedWarnings(spec.Targets)
 	}
 	var regions []string
 	for _, target := range spec.Targets {
