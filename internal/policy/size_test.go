@@ -179,6 +179,8 @@ var _ = Describe("A snapshot that would not fit a ConfigMap", func() {
 
 	It("keeps a tenant's refused names from the owner's wider route, even if they are too many to list", func() {
 		start(route("all"+first, "'*'"), tenantObject("red", "ModelRoute", "old"+first, "models: [red/old], targets: [{model: acme.one}]"))
+		// With another's prefix inside its own, the tenant's names cannot simply be cut to red/*.
+		objects.Gateways[0].Spec.SharedWith[1].ModelPrefixes = []v1alpha1.ModelPrefix{"red/blue/"}
 		fill("red", 15)
 		for i := range objects.Routes[2:] {
 			objects.Routes[2+i].Name += "-big"
