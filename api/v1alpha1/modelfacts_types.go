@@ -9,6 +9,12 @@ type ModelFacts struct {
 	// +optional
 	RuntimeID string `json:"runtimeID,omitempty"`
 
+	// InferenceProfiles says whether the model's id takes a cross-region prefix: Required, Optional, or None. With
+	// None, a target's inferenceProfile is not applied.
+	// +kubebuilder:validation:Enum=Required;Optional;None
+	// +optional
+	InferenceProfiles string `json:"inferenceProfiles,omitempty"`
+
 	// Protocols are those that the model speaks on bedrock-runtime. Auto takes the first.
 	// An empty list makes it a model that only Mantle serves.
 	// +kubebuilder:validation:MaxItems=5
@@ -35,6 +41,38 @@ type ModelFacts struct {
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	MaxOutputTokens int32 `json:"maxOutputTokens,omitempty"`
+
+	// MinOutputTokens is the smallest max_tokens. A smaller one is raised to it.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MinOutputTokens int32 `json:"minOutputTokens,omitempty"`
+
+	// DefaultOutputTokens is where a reply is cut if its request states no cap. Such a request is given the route's
+	// defaultMaxTokens, or else the model's maximum.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	DefaultOutputTokens int32 `json:"defaultOutputTokens,omitempty"`
+
+	// ContextTokens is the size of the context window.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	ContextTokens int32 `json:"contextTokens,omitempty"`
+
+	// Inputs say which kinds of input the model takes.
+	// +optional
+	Inputs InputFacts `json:"inputs,omitzero"`
+
+	// Placement says where in a conversation the model takes each kind of block.
+	// +optional
+	Placement PlacementFacts `json:"placement,omitzero"`
+
+	// Schemas say which subset of JSON Schema the model takes.
+	// +optional
+	Schemas SchemaFacts `json:"schemas,omitzero"`
+
+	// Replies are habits of the model's replies that Outcrop evens out.
+	// +optional
+	Replies ReplyFacts `json:"replies,omitzero"`
 
 	// Thinking says which forms of thinking the model takes.
 	// +optional
@@ -67,13 +105,30 @@ type ModelFacts struct {
 	// +optional
 	ForcedTools Support `json:"forcedTools,omitempty"`
 
-	// StopSequences says whether the model takes them.
+	// NamedTool says whether the model can be made to call one tool by its name, and not only some tool.
+	// +optional
+	NamedTool Support `json:"namedTool,omitempty"`
+
+	// StreamedTools says whether the model takes tools in a streamed call. If not, Outcrop makes a call that is not
+	// streamed, and sends the reply to the caller as a stream.
+	// +optional
+	StreamedTools Support `json:"streamedTools,omitempty"`
+
+	// BlankStopSequences says whether a stop sequence may be only white space. If not, Outcrop applies it to the reply.
+	// +optional
+	BlankStopSequences Support `json:"blankStopSequences,omitempty"`
+
+	// StopSequences says whether the model takes them. If not, Outcrop applies them to the reply.
 	// +optional
 	StopSequences Support `json:"stopSequences,omitempty"`
 
 	// PromptCaching says whether the model takes cache markers.
 	// +optional
 	PromptCaching Support `json:"promptCaching,omitempty"`
+
+	// CacheMarkers say where and how the model takes them.
+	// +optional
+	CacheMarkers CacheMarkerFacts `json:"cacheMarkers,omitzero"`
 
 	// ToolResultStatus says whether the model takes a status on a Converse tool result.
 	// +optional
@@ -160,6 +215,12 @@ type ThinkingFacts struct {
 	// +kubebuilder:validation:Enum=Accepted;UpToHighEffort;BetweenTools;Refused
 	// +optional
 	Disabled string `json:"disabled,omitempty"`
+
+	// Replay says which reasoning of earlier turns the model takes back: None, Unsigned text, blocks that are Signed by
+	// a model of its family, or reasoning Encrypted for one model, region and account. Any other is left out.
+	// +kubebuilder:validation:Enum=None;Unsigned;Signed;Encrypted
+	// +optional
+	Replay string `json:"replay,omitempty"`
 
 	// ConverseField is where a model other than Claude takes its effort, in additionalModelRequestFields:
 	// reasoning_effort and reasoning_config hold the level, reasoning holds {effort}, and reasoningConfig holds

@@ -15,8 +15,42 @@ type ModelProfileSpec struct {
 	// +listType=set
 	Models []ModelPattern `json:"models"`
 
+	// Scope limits these facts to one provider, protocol or endpoint. When absent they are true of the models anywhere.
+	// Profiles with different scopes may list the same model.
+	// +optional
+	Scope FactScope `json:"scope,omitzero"`
+
+	// Rejections are error messages that Outcrop should learn from, besides those of the built-in catalogue.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	Rejections []Rejection `json:"rejections,omitempty"`
+
 	ModelFacts `json:",inline"`
 }
+
+// FactScope says where facts hold. Each part that is set must match.
+type FactScope struct {
+	// Provider is who serves the model.
+	// +optional
+	Provider Provider `json:"provider,omitempty"`
+
+	// Protocol is how the model is called.
+	// +kubebuilder:validation:XValidation:rule="self != 'Auto'",message="name a real protocol, or remove the field"
+	// +optional
+	Protocol Protocol `json:"protocol,omitempty"`
+
+	// Endpoint is the one of Bedrock's hosts that is called.
+	// +optional
+	Endpoint Endpoint `json:"endpoint,omitempty"`
+}
+
+// Provider is a service that serves models.
+// +kubebuilder:validation:Enum=Bedrock
+type Provider string
+
+// ProviderBedrock is Amazon Bedrock.
+const ProviderBedrock Provider = "Bedrock"
 
 // ModelProfile overrides or extends the built-in catalogue, so that a new model takes an edit and no release.
 // +kubebuilder:object:root=true

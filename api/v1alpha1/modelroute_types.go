@@ -205,6 +205,11 @@ type Target struct {
 	// +optional
 	Guardrail *Guardrail `json:"guardrail,omitempty"`
 
+	// ServiceTier is the tier in which Bedrock serves this target, in place of any that a caller asks for.
+	// +kubebuilder:validation:Enum=default;flex;priority;reserved
+	// +optional
+	ServiceTier string `json:"serviceTier,omitempty"`
+
 	// Priority orders the targets, lowest first.
 	// +kubebuilder:validation:Minimum=0
 	// +optional

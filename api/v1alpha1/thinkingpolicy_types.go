@@ -75,6 +75,17 @@ type EffortThresholds struct {
 	// +kubebuilder:validation:Enum=low;medium;high;xhigh;max
 	// +optional
 	WithoutBudget string `json:"withoutBudget,omitempty"`
+
+	// Ceiling is the highest effort of any request, in any API and on any model. It also bounds a budget, and a model
+	// that would think harder unasked. Of several ceilings the lowest holds, so a tenant cannot lift the owner's.
+	// +kubebuilder:validation:Enum=minimal;low;medium;high;xhigh;max
+	// +optional
+	Ceiling string `json:"ceiling,omitempty"`
+
+	// Default is the effort of a request that says nothing of thinking. When absent the model decides.
+	// +kubebuilder:validation:Enum=none;minimal;low;medium;high;xhigh;max
+	// +optional
+	Default string `json:"default,omitempty"`
 }
 
 // ThinkingPolicy rewrites legacy thinking requests for the models that reject them. A route with no policy gets

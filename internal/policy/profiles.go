@@ -59,11 +59,13 @@ func (g *gateway) addProfile(object *v1alpha1.ModelProfile, tenant string) (conf
 	if p != nil {
 		return p
 	}
-	entry := catalog.Entry{ModelFacts: *object.Spec.ModelFacts.DeepCopy(), Source: profileSource + keyOf(object)}
+	spec := object.Spec.DeepCopy()
+	entry := catalog.Entry{Scope: spec.Scope, Rejections: spec.Rejections, ModelFacts: spec.ModelFacts, Source: profileSource + keyOf(object)}
 	for i, name := range names {
-		switch owner, taken := g.profileOwners[scoped{tenant, name}]; {
+		claim := scoped{tenant, fmt.Sprint(name, spec.Scope)}
+		switch owner, taken := g.profileOwners[claim]; {
 		case !taken:
-			g.profileOwners[scoped{tenant, name}] = entry.Source
+			g.profileOwners[claim] = entry.Source
 			entry.Models = append(entry.Models, name)
 		case owner != entry.Source && conflict == nil:
 			conflict = problemf(ReasonConflicted, fmt.Sprintf("spec.models[%d]", i),

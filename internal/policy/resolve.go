@@ -67,8 +67,14 @@ func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string, wish
 		return nil, err
 	}
 	d.Thinking = t.thinking[route.Thinking]
-	d.judgeThinking()
-	return d, d.chooseProtocol(t.ClaudeProtocol, wished)
+	err = d.chooseProtocol(t.ClaudeProtocol, wished)
+	d.Assume(d.Model.At(d.Place()))
+	return d, err
+}
+
+// Place is the provider, protocol and endpoint, which decide the facts that hold.
+func (d *Destination) Place() v1alpha1.FactScope {
+	return v1alpha1.FactScope{Provider: v1alpha1.ProviderBedrock, Protocol: d.Protocol, Endpoint: d.Endpoint}
 }
 
 // Assume replaces the facts of the destination's model, as with ones that add what was learned.

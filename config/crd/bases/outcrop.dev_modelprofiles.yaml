@@ -91,6 +91,50 @@ spec:
                   * makes a prefix pattern. Unlisted ones are forwarded.
                 maxProperties: 128
                 type: object
+              blankStopSequences:
+                description: BlankStopSequences says whether a stop sequence may be
+                  only white space. If not, Outcrop applies it to the reply.
+                enum:
+                - Accepted
+                - Refused
+                type: string
+              cacheMarkers:
+                description: CacheMarkers say where and how the model takes them.
+                properties:
+                  max:
+                    description: Max is the most markers in one request. The earliest
+                      are dropped, since a later one covers them.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  onTextDocuments:
+                    description: OnTextDocuments says whether a document other than
+                      a PDF can hold one.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  onToolBlocks:
+                    description: OnToolBlocks says whether a tool call or a tool result
+                      can hold one.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  onTools:
+                    description: OnTools says whether a tool's definition can hold
+                      a marker.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  ttl:
+                    description: TTL says whether a marker may state a lifetime.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                type: object
               confidence:
                 description: |-
                   Confidence says how sure these facts are: Documented by the vendor, Reported by users, Disputed between
@@ -101,6 +145,18 @@ spec:
                 - Disputed
                 - Probed
                 type: string
+              contextTokens:
+                description: ContextTokens is the size of the context window.
+                format: int32
+                minimum: 1
+                type: integer
+              defaultOutputTokens:
+                description: |-
+                  DefaultOutputTokens is where a reply is cut if its request states no cap. Such a request is given the route's
+                  defaultMaxTokens, or else the model's maximum.
+                format: int32
+                minimum: 1
+                type: integer
               effortLevels:
                 description: |-
                   EffortLevels are the levels that the model takes. Another becomes the nearest below it, or else the lowest.
@@ -156,6 +212,38 @@ spec:
                 required:
                 - name
                 type: object
+              inferenceProfiles:
+                description: |-
+                  InferenceProfiles says whether the model's id takes a cross-region prefix: Required, Optional, or None. With
+                  None, a target's inferenceProfile is not applied.
+                enum:
+                - Required
+                - Optional
+                - None
+                type: string
+              inputs:
+                description: Inputs say which kinds of input the model takes.
+                properties:
+                  documents:
+                    description: Documents says whether the model reads document blocks.
+                      If not, a document of plain text is sent as text.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  images:
+                    description: Images says whether the model reads images.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  tools:
+                    description: Tools says whether the model can be given tools.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                type: object
               mantle:
                 description: Mantle says how bedrock-mantle serves the model.
                 properties:
@@ -198,6 +286,12 @@ spec:
                 - "2023-06-01"
                 - "2026-10-21"
                 type: string
+              minOutputTokens:
+                description: MinOutputTokens is the smallest max_tokens. A smaller
+                  one is raised to it.
+                format: int32
+                minimum: 1
+                type: integer
               models:
                 description: |-
                   Models are base model ids, such as anthropic.claude-opus-4-7; a region prefix, date or version is ignored.
@@ -217,10 +311,58 @@ spec:
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: set
+              namedTool:
+                description: NamedTool says whether the model can be made to call
+                  one tool by its name, and not only some tool.
+                enum:
+                - Accepted
+                - Refused
+                type: string
               notes:
                 description: Notes are for people.
                 maxLength: 1024
                 type: string
+              placement:
+                description: Placement says where in a conversation the model takes
+                  each kind of block.
+                properties:
+                  mediaInToolResults:
+                    description: MediaInToolResults says whether a tool result may
+                      hold images and documents. If not, they follow the results.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  prefill:
+                    description: Prefill says whether a conversation may end with
+                      an assistant turn. If not, such a request gets a 400.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  systemMessagesAnywhere:
+                    description: |-
+                      SystemMessagesAnywhere says whether a system message may stand at any point. If not, one that does not follow a
+                      user turn, or that a user turn follows, becomes user text.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  systemPrompt:
+                    description: SystemPrompt says whether the model takes one. If
+                      not, its text opens the first user turn.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  textBesideToolBlocks:
+                    description: TextBesideToolBlocks says whether one turn may hold
+                      both tool blocks and other content. If not, it is split.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                type: object
               promptCaching:
                 description: PromptCaching says whether the model takes cache markers.
                 enum:
@@ -247,6 +389,537 @@ spec:
                 x-kubernetes-validations:
                 - message: list real protocols; Auto takes the first of them
                   rule: '!(''Auto'' in self)'
+              rejections:
+                description: Rejections are error messages that Outcrop should learn
+                  from, besides those of the built-in catalogue.
+                items:
+                  description: Rejection says what one of an upstream's error messages
+                    reveals about a model.
+                  properties:
+                    facts:
+                      description: Facts are learned when the message matches, and
+                        the request is tried again with them.
+                      properties:
+                        betas:
+                          additionalProperties:
+                            description: BetaFacts say what becomes of one beta flag.
+                            properties:
+                              fields:
+                                description: |-
+                                  Fields are the paths that the beta unlocks. They travel together: a request with one of the fields gets the
+                                  beta, and loses the field if the beta is refused.
+                                items:
+                                  maxLength: 256
+                                  type: string
+                                maxItems: 16
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              renameTo:
+                                description: RenameTo is the beta to send in place
+                                  of a Refused one.
+                                maxLength: 128
+                                pattern: ^[a-zA-Z0-9._-]+$
+                                type: string
+                              support:
+                                description: Support says whether the model takes
+                                  the beta. A Refused one is dropped, or renamed.
+                                enum:
+                                - Accepted
+                                - Refused
+                                type: string
+                            type: object
+                          description: Betas are Anthropic's beta flags by name; a
+                            trailing * makes a prefix pattern. Unlisted ones are forwarded.
+                          maxProperties: 128
+                          type: object
+                        blankStopSequences:
+                          description: BlankStopSequences says whether a stop sequence
+                            may be only white space. If not, Outcrop applies it to
+                            the reply.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        cacheMarkers:
+                          description: CacheMarkers say where and how the model takes
+                            them.
+                          properties:
+                            max:
+                              description: Max is the most markers in one request.
+                                The earliest are dropped, since a later one covers
+                                them.
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            onTextDocuments:
+                              description: OnTextDocuments says whether a document
+                                other than a PDF can hold one.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            onToolBlocks:
+                              description: OnToolBlocks says whether a tool call or
+                                a tool result can hold one.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            onTools:
+                              description: OnTools says whether a tool's definition
+                                can hold a marker.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            ttl:
+                              description: TTL says whether a marker may state a lifetime.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                          type: object
+                        confidence:
+                          description: |-
+                            Confidence says how sure these facts are: Documented by the vendor, Reported by users, Disputed between
+                            sources, or Probed on an account. It changes nothing in traffic.
+                          enum:
+                          - Documented
+                          - Reported
+                          - Disputed
+                          - Probed
+                          type: string
+                        contextTokens:
+                          description: ContextTokens is the size of the context window.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        defaultOutputTokens:
+                          description: |-
+                            DefaultOutputTokens is where a reply is cut if its request states no cap. Such a request is given the route's
+                            defaultMaxTokens, or else the model's maximum.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        effortLevels:
+                          description: |-
+                            EffortLevels are the levels that the model takes. Another becomes the nearest below it, or else the lowest.
+                            An empty list means that the model takes no effort at all.
+                          items:
+                            enum:
+                            - none
+                            - minimal
+                            - low
+                            - medium
+                            - high
+                            - xhigh
+                            - max
+                            type: string
+                          maxItems: 7
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        fields:
+                          additionalProperties:
+                            description: Support says whether a model takes something.
+                            enum:
+                            - Accepted
+                            - Refused
+                            type: string
+                          description: |-
+                            Fields are protocol fields by their path in a Messages request. A Refused one is removed; an Accepted one is
+                            sent even without its beta. A path is like tools[].strict, thinking.display=updates (only that value) or
+                            context_management.edits[type=compact] (only the items whose type starts so).
+                          maxProperties: 64
+                          type: object
+                        forcedTools:
+                          description: ForcedTools says whether the model can be made
+                            to call a tool. A caller's own choice is never changed.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        inferenceProfiles:
+                          description: |-
+                            InferenceProfiles says whether the model's id takes a cross-region prefix: Required, Optional, or None. With
+                            None, a target's inferenceProfile is not applied.
+                          enum:
+                          - Required
+                          - Optional
+                          - None
+                          type: string
+                        inputs:
+                          description: Inputs say which kinds of input the model takes.
+                          properties:
+                            documents:
+                              description: Documents says whether the model reads
+                                document blocks. If not, a document of plain text
+                                is sent as text.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            images:
+                              description: Images says whether the model reads images.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            tools:
+                              description: Tools says whether the model can be given
+                                tools.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                          type: object
+                        mantle:
+                          description: Mantle says how bedrock-mantle serves the model.
+                          properties:
+                            pathPrefix:
+                              description: PathPrefix comes before /responses and
+                                /chat/completions. When absent it is /v1.
+                              maxLength: 64
+                              pattern: ^(/[a-z0-9-]+)+$
+                              type: string
+                            protocols:
+                              description: Protocols are those that the model speaks
+                                there, Auto's choice first. An empty list means that
+                                it is not served.
+                              items:
+                                description: Protocol is a wire protocol of Bedrock.
+                                enum:
+                                - Auto
+                                - InvokeModel
+                                - Converse
+                                - Messages
+                                - Responses
+                                - ChatCompletions
+                                type: string
+                              maxItems: 3
+                              type: array
+                              x-kubernetes-list-type: atomic
+                              x-kubernetes-validations:
+                              - message: Mantle has only Messages, Responses and ChatCompletions
+                                rule: self.all(p, p in ['Messages', 'Responses', 'ChatCompletions'])
+                          type: object
+                        maxOutputTokens:
+                          description: MaxOutputTokens is the largest max_tokens.
+                            A larger one is lowered to it.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        messagesVersion:
+                          description: MessagesVersion is the newest version of the
+                            Messages API that the model takes.
+                          enum:
+                          - "2023-06-01"
+                          - "2026-10-21"
+                          type: string
+                        minOutputTokens:
+                          description: MinOutputTokens is the smallest max_tokens.
+                            A smaller one is raised to it.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        namedTool:
+                          description: NamedTool says whether the model can be made
+                            to call one tool by its name, and not only some tool.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        notes:
+                          description: Notes are for people.
+                          maxLength: 1024
+                          type: string
+                        placement:
+                          description: Placement says where in a conversation the
+                            model takes each kind of block.
+                          properties:
+                            mediaInToolResults:
+                              description: MediaInToolResults says whether a tool
+                                result may hold images and documents. If not, they
+                                follow the results.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            prefill:
+                              description: Prefill says whether a conversation may
+                                end with an assistant turn. If not, such a request
+                                gets a 400.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            systemMessagesAnywhere:
+                              description: |-
+                                SystemMessagesAnywhere says whether a system message may stand at any point. If not, one that does not follow a
+                                user turn, or that a user turn follows, becomes user text.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            systemPrompt:
+                              description: SystemPrompt says whether the model takes
+                                one. If not, its text opens the first user turn.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            textBesideToolBlocks:
+                              description: TextBesideToolBlocks says whether one turn
+                                may hold both tool blocks and other content. If not,
+                                it is split.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                          type: object
+                        promptCaching:
+                          description: PromptCaching says whether the model takes
+                            cache markers.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        protocols:
+                          description: |-
+                            Protocols are those that the model speaks on bedrock-runtime. Auto takes the first.
+                            An empty list makes it a model that only Mantle serves.
+                          items:
+                            description: Protocol is a wire protocol of Bedrock.
+                            enum:
+                            - Auto
+                            - InvokeModel
+                            - Converse
+                            - Messages
+                            - Responses
+                            - ChatCompletions
+                            type: string
+                          maxItems: 5
+                          type: array
+                          x-kubernetes-list-type: atomic
+                          x-kubernetes-validations:
+                          - message: list real protocols; Auto takes the first of
+                              them
+                            rule: '!(''Auto'' in self)'
+                        replies:
+                          description: Replies are habits of the model's replies that
+                            Outcrop evens out.
+                          properties:
+                            callIDs:
+                              description: |-
+                                CallIDs is Unique, or Repeated if the model numbers its tool calls afresh in each reply. Outcrop then makes the
+                                ids unique.
+                              enum:
+                              - Unique
+                              - Repeated
+                              type: string
+                            reasoningTag:
+                              description: |-
+                                ReasoningTag is the XML tag, such as reasoning or think, inside which the model writes its reasoning at the
+                                start of its text. That part becomes the reply's thinking.
+                              maxLength: 32
+                              pattern: ^[a-z_]+$
+                              type: string
+                          type: object
+                        runtimeID:
+                          description: RuntimeID is the versioned id that bedrock-runtime
+                            wants, where it differs from the model's name.
+                          maxLength: 256
+                          pattern: ^[a-z0-9][a-z0-9._:-]*$
+                          type: string
+                        sampling:
+                          description: |-
+                            Sampling says which of temperature, top_p and top_k the model takes: Any, NotBoth (not temperature together
+                            with top_p), or None.
+                          enum:
+                          - Any
+                          - NotBoth
+                          - None
+                          type: string
+                        schemas:
+                          description: Schemas say which subset of JSON Schema the
+                            model takes.
+                          properties:
+                            enforcedKeywords:
+                              additionalProperties:
+                                description: Support says whether a model takes something.
+                                enum:
+                                - Accepted
+                                - Refused
+                                type: string
+                              description: EnforcedKeywords are the keywords of an
+                                enforced schema by name, such as minimum. A Refused
+                                one is taken out.
+                              maxProperties: 64
+                              type: object
+                            keywords:
+                              additionalProperties:
+                                description: Support says whether a model takes something.
+                                enum:
+                                - Accepted
+                                - Refused
+                                type: string
+                              description: Keywords are those of any schema, enforced
+                                or not.
+                              maxProperties: 64
+                              type: object
+                            openObjects:
+                              description: |-
+                                OpenObjects says whether an enforced schema, that of a strict tool or of the answer, may have an object that
+                                allows further properties.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            rootCombinators:
+                              description: |-
+                                RootCombinators says whether a tool's schema may have anyOf, oneOf or allOf at its root. If not, it becomes one
+                                object with every property.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                          type: object
+                        stopSequences:
+                          description: StopSequences says whether the model takes
+                            them. If not, Outcrop applies them to the reply.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        streamedTools:
+                          description: |-
+                            StreamedTools says whether the model takes tools in a streamed call. If not, Outcrop makes a call that is not
+                            streamed, and sends the reply to the caller as a stream.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        structuredOutput:
+                          description: |-
+                            StructuredOutput says whether the model takes a JSON schema for its answer. If not, a translated request gets a
+                            forced tool in its place.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        systemMessages:
+                          description: SystemMessages says whether the model takes
+                            messages with the role system. If not, they become user
+                            text.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                        thinking:
+                          description: Thinking says which forms of thinking the model
+                            takes.
+                          properties:
+                            adaptive:
+                              description: Adaptive is thinking of type "adaptive".
+                                Where it is refused, it becomes a budget.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            budget:
+                              description: Budget is thinking of type "enabled", with
+                                budget_tokens. Where it is refused, it becomes adaptive.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            converseField:
+                              description: |-
+                                ConverseField is where a model other than Claude takes its effort, in additionalModelRequestFields:
+                                reasoning_effort and reasoning_config hold the level, reasoning holds {effort}, and reasoningConfig holds
+                                Nova's {type, maxReasoningEffort}.
+                              enum:
+                              - reasoning_effort
+                              - reasoning_config
+                              - reasoning
+                              - reasoningConfig
+                              type: string
+                            disabled:
+                              description: |-
+                                Disabled says how the model turns thinking off: Accepted, only UpToHighEffort, by the type "between_tools"
+                                (BetweenTools), or not at all (Refused).
+                              enum:
+                              - Accepted
+                              - UpToHighEffort
+                              - BetweenTools
+                              - Refused
+                              type: string
+                            replay:
+                              description: |-
+                                Replay says which reasoning of earlier turns the model takes back: None, Unsigned text, blocks that are Signed by
+                                a model of its family, or reasoning Encrypted for one model, region and account. Any other is left out.
+                              enum:
+                              - None
+                              - Unsigned
+                              - Signed
+                              - Encrypted
+                              type: string
+                          type: object
+                        tokenCounter:
+                          description: TokenCounter is the endpoint that counts this
+                            model's tokens, or None.
+                          enum:
+                          - Runtime
+                          - Mantle
+                          - None
+                          type: string
+                        toolIDs:
+                          description: 'ToolIDs is the form that the model demands
+                            of tool call ids: Any, or NineCharacters (letters and
+                            digits).'
+                          enum:
+                          - Any
+                          - NineCharacters
+                          type: string
+                        toolResultStatus:
+                          description: ToolResultStatus says whether the model takes
+                            a status on a Converse tool result.
+                          enum:
+                          - Accepted
+                          - Refused
+                          type: string
+                      type: object
+                    message:
+                      description: Message is an RE2 expression, matched from the
+                        start of the upstream's message.
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                  required:
+                  - message
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              replies:
+                description: Replies are habits of the model's replies that Outcrop
+                  evens out.
+                properties:
+                  callIDs:
+                    description: |-
+                      CallIDs is Unique, or Repeated if the model numbers its tool calls afresh in each reply. Outcrop then makes the
+                      ids unique.
+                    enum:
+                    - Unique
+                    - Repeated
+                    type: string
+                  reasoningTag:
+                    description: |-
+                      ReasoningTag is the XML tag, such as reasoning or think, inside which the model writes its reasoning at the
+                      start of its text. That part becomes the reply's thinking.
+                    maxLength: 32
+                    pattern: ^[a-z_]+$
+                    type: string
+                type: object
               runtimeID:
                 description: RuntimeID is the versioned id that bedrock-runtime wants,
                   where it differs from the model's name.
@@ -262,8 +935,88 @@ spec:
                 - NotBoth
                 - None
                 type: string
+              schemas:
+                description: Schemas say which subset of JSON Schema the model takes.
+                properties:
+                  enforcedKeywords:
+                    additionalProperties:
+                      description: Support says whether a model takes something.
+                      enum:
+                      - Accepted
+                      - Refused
+                      type: string
+                    description: EnforcedKeywords are the keywords of an enforced
+                      schema by name, such as minimum. A Refused one is taken out.
+                    maxProperties: 64
+                    type: object
+                  keywords:
+                    additionalProperties:
+                      description: Support says whether a model takes something.
+                      enum:
+                      - Accepted
+                      - Refused
+                      type: string
+                    description: Keywords are those of any schema, enforced or not.
+                    maxProperties: 64
+                    type: object
+                  openObjects:
+                    description: |-
+                      OpenObjects says whether an enforced schema, that of a strict tool or of the answer, may have an object that
+                      allows further properties.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  rootCombinators:
+                    description: |-
+                      RootCombinators says whether a tool's schema may have anyOf, oneOf or allOf at its root. If not, it becomes one
+                      object with every property.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                type: object
+              scope:
+                description: |-
+                  Scope limits these facts to one provider, protocol or endpoint. When absent they are true of the models anywhere.
+                  Profiles with different scopes may list the same model.
+                properties:
+                  endpoint:
+                    description: Endpoint is the one of Bedrock's hosts that is called.
+                    enum:
+                    - Runtime
+                    - Mantle
+                    type: string
+                  protocol:
+                    description: Protocol is how the model is called.
+                    enum:
+                    - Auto
+                    - InvokeModel
+                    - Converse
+                    - Messages
+                    - Responses
+                    - ChatCompletions
+                    type: string
+                    x-kubernetes-validations:
+                    - message: name a real protocol, or remove the field
+                      rule: self != 'Auto'
+                  provider:
+                    description: Provider is who serves the model.
+                    enum:
+                    - Bedrock
+                    type: string
+                type: object
               stopSequences:
-                description: StopSequences says whether the model takes them.
+                description: StopSequences says whether the model takes them. If not,
+                  Outcrop applies them to the reply.
+                enum:
+                - Accepted
+                - Refused
+                type: string
+              streamedTools:
+                description: |-
+                  StreamedTools says whether the model takes tools in a streamed call. If not, Outcrop makes a call that is not
+                  streamed, and sends the reply to the caller as a stream.
                 enum:
                 - Accepted
                 - Refused
@@ -320,6 +1073,16 @@ spec:
                     - UpToHighEffort
                     - BetweenTools
                     - Refused
+                    type: string
+                  replay:
+                    description: |-
+                      Replay says which reasoning of earlier turns the model takes back: None, Unsigned text, blocks that are Signed by
+                      a model of its family, or reasoning Encrypted for one model, region and account. Any other is left out.
+                    enum:
+                    - None
+                    - Unsigned
+                    - Signed
+                    - Encrypted
                     type: string
                 type: object
               tokenCounter:

@@ -305,6 +305,15 @@ spec:
                       - Responses
                       - ChatCompletions
                       type: string
+                    serviceTier:
+                      description: ServiceTier is the tier in which Bedrock serves
+                        this target, in place of any that a caller asks for.
+                      enum:
+                      - default
+                      - flex
+                      - priority
+                      - reserved
+                      type: string
                     weight:
                       description: |-
                         Weight is the target's share of conversations among those of its priority. When absent it is 1.

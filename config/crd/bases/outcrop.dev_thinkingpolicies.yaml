@@ -102,6 +102,30 @@ spec:
                 description: Effort turns a token budget into an effort level. A caller's
                   own effort always wins.
                 properties:
+                  ceiling:
+                    description: |-
+                      Ceiling is the highest effort of any request, in any API and on any model. It also bounds a budget, and a model
+                      that would think harder unasked. Of several ceilings the lowest holds, so a tenant cannot lift the owner's.
+                    enum:
+                    - minimal
+                    - low
+                    - medium
+                    - high
+                    - xhigh
+                    - max
+                    type: string
+                  default:
+                    description: Default is the effort of a request that says nothing
+                      of thinking. When absent the model decides.
+                    enum:
+                    - none
+                    - minimal
+                    - low
+                    - medium
+                    - high
+                    - xhigh
+                    - max
+                    type: string
                   lowUpTo:
                     default: 2048
                     description: LowUpTo is the largest budget, inclusive, that becomes

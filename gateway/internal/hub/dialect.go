@@ -16,6 +16,8 @@ type Dialect interface {
 	// Splice is for an upstream of the caller's own dialect. It fills the request with what rules need to see, calls
 	// adapt, and writes only what that changed into the caller's bytes.
 	Splice(request *Request, adapt func() error) (rawjson.Value, error)
+	// Recode is for a spliced request whose reply must pass through the hub all the same.
+	Recode(request *Request) (ReplyReader, ReplyWriter, error)
 
 	// WatchFrame notes what a frame of a streamed reply says about the stream.
 	WatchFrame(frame Frame, progress *Progress)

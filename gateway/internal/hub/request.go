@@ -61,11 +61,17 @@ type Request struct {
 	Downgraded bool
 	// Translation is nil if the caller and the upstream speak one dialect.
 	Translation *Translation
+	// Filters edit the reply, in order. See FilterReply.
+	Filters []ReplyFilter
 	// Kept is the memory that the reply needs for what was copied out of the request. See Keep.
 	Kept int64
 
 	reserved int64
 }
+
+// FilterReply has the reply edited in the hub's shape. It works within one dialect too, where the reply is then read
+// and written again, so a rule must disclose it as a change.
+func (r *Request) FilterReply(filter ReplyFilter) { r.Filters = append(r.Filters, filter) }
 
 // Set replaces a top-level field of the body; an absent value removes it.
 func (r *Request) Set(name string, value rawjson.Value) { r.Body = r.Body.Set(name, value) }

@@ -113,24 +113,3 @@ func (p *Plan) translate(request *hub.Request) error {
 	p.Body = p.attribute(request, body).Pieces()
 	return nil
 }
-
-// convert gives a call the upstream's dialect, with the model's rules applied.
-func convert(request *hub.Request, upstream hub.Dialect) (body j.Value, err error) {
-	caller := request.Call.Dialect
-	if caller == upstream {
-		return caller.Splice(request, func() error { return rules.Apply(request) })
-	}
-	if err := request.Reserve(request.Call.Size.TranslationCost()); err != nil {
-		return body, err
-	}
-	translation := &hub.Translation{Header: http.Header{}}
-	request.Translation = translation
-	if translation.Writer, err = caller.Decode(request); err != nil {
-		return body, err
-	}
-	if err := rules.Apply(request); err != nil {
-		return body, err
-	}
-	body, translation.Reader, err = upstream.Encode(request)
-	return body, err
-}

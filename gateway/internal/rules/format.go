@@ -33,7 +33,7 @@ func formatByTool(r *hub.Request) error {
 	r.Set("tool_choice", choice)
 	r.Set("output_config", config.Delete("format").OmitEmpty())
 	r.Changes.Lose(hub.RuleReshaped, "structured_output", r.To.Model.Source) // nothing holds the model to the schema
-	r.Translation.Filters = append(r.Translation.Filters, new(formatAnswer))
+	r.FilterReply(new(formatAnswer))
 	return nil
 }
 

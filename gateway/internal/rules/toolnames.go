@@ -56,7 +56,7 @@ func aliasTools(r *hub.Request) {
 		return block
 	})
 	if len(originals) > 0 {
-		r.Translation.Filters = append(r.Translation.Filters, originals)
+		r.FilterReply(originals)
 	}
 }
 

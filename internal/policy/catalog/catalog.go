@@ -2,9 +2,9 @@
 package catalog
 
 import (
-	"cmp"
-	_ "embed"
+	"embed"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -16,13 +16,18 @@ import (
 
 const builtinSource = "the built-in catalogue"
 
-//go:embed models.yaml
-var builtinYAML []byte
+// builtinFiles are read in the order of their names.
+//
+//go:embed models/*.yaml
+var builtinFiles embed.FS
 
 // Entry gives facts to some models.
 type Entry struct {
 	// Models are base ids without date or version. A trailing * makes a prefix pattern.
-	Models              []string `json:"models"`
+	Models []string `json:"models"`
+	// Scope is where the facts hold.
+	Scope               v1alpha1.FactScope   `json:"scope,omitzero"`
+	Rejections          []v1alpha1.Rejection `json:"rejections,omitempty"`
 	v1alpha1.ModelFacts `json:",inline"`
 	// Source names the object that states the facts. It is empty for the built-in ones.
 	Source string `json:"source,omitempty"`
@@ -41,8 +46,14 @@ type Catalog struct {
 // Builtin is the catalogue that ships with this release.
 var Builtin = sync.OnceValue(func() *Catalog {
 	var entries []Entry
-	if err := yaml.UnmarshalStrict(builtinYAML, &entries); err != nil {
-		panic(fmt.Sprintf("the embedded catalogue is broken: %v", err))
+	files, _ := fs.Glob(builtinFiles, "models/*.yaml") // the pattern is valid
+	for _, file := range files {
+		var some []Entry
+		text, _ := builtinFiles.ReadFile(file) // it was just listed
+		if err := yaml.UnmarshalStrict(text, &some); err != nil {
+			panic(fmt.Sprintf("the embedded catalogue's %s is broken: %v", file, err))
+		}
+		entries = append(entries, some...)
 	}
 	return new(Catalog).With(entries)
 })
@@ -67,22 +78,23 @@ func (c *Catalog) merge(key string) *Model {
 	slices.Reverse(applying)
 	applying = append(applying, key)
 
-	model := unknown
+	all := &places{}
 	for _, layer := range c.layers {
 		for _, name := range applying {
 			for i := range layer {
 				if entry := &layer[i]; slices.Contains(entry.Models, name) {
-					model = model.With(&entry.ModelFacts, cmp.Or(entry.Source, builtinSource))
+					all.entries = append(all.entries, entry)
 				}
 			}
 		}
 	}
-	return model
+	return all.at(v1alpha1.FactScope{Provider: v1alpha1.ProviderBedrock})
 }
 
 var unknown = &Model{Source: builtinSource}
 
-// Lookup returns the facts of a base model. Of an ARN that hides its model nothing is known.
+// Lookup returns the facts that hold for a base model on all of Bedrock; Model.At adds those of one protocol.
+// Of an ARN that hides its model nothing is known.
 func (c *Catalog) Lookup(id ID) *Model {
 	name := id.Name()
 	if facts := c.facts[name]; facts != nil {

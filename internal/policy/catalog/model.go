@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -22,6 +23,10 @@ type Model struct {
 	Source string
 	// Gates are the fields that the model refuses, or takes only with a beta.
 	Gates []Gate
+	// Rejections are the error messages to learn from, those of the highest authority first.
+	Rejections []v1alpha1.Rejection
+
+	places *places
 }
 
 // Gate is a protocol field that a request cannot simply hold.
@@ -34,7 +39,7 @@ type Gate struct {
 
 // With lays further facts over a model's.
 func (m *Model) With(facts *v1alpha1.ModelFacts, source string) *Model {
-	next := &Model{ModelFacts: merge(&m.ModelFacts, facts), Stated: m.Stated, Source: source}
+	next := &Model{ModelFacts: merge(&m.ModelFacts, facts), Stated: m.Stated, Source: source, Rejections: m.Rejections}
 	if source != builtinSource {
 		next.Stated = merge(&m.Stated, facts)
 		if m.Source != "" && !strings.Contains(m.Source, source) {
@@ -42,6 +47,12 @@ func (m *Model) With(facts *v1alpha1.ModelFacts, source string) *Model {
 		}
 	}
 	next.Gates = gatesOf(&next.ModelFacts)
+	return next
+}
+
+func (m *Model) withEntry(entry *Entry) *Model {
+	next := m.With(&entry.ModelFacts, cmp.Or(entry.Source, builtinSource))
+	next.Rejections = slices.Concat(entry.Rejections, m.Rejections)
 	return next
 }
 

@@ -28,9 +28,9 @@ func (e *encoder) toolConfig() (tools, choice, claudeChoice j.Value) {
 	switch {
 	case none:
 		choice = j.Value{}
-		e.Translation.Filters = append(e.Translation.Filters, &callLimit{limit: 0})
+		e.FilterReply(&callLimit{limit: 0})
 	case single:
-		e.Translation.Filters = append(e.Translation.Filters, &callLimit{limit: 1})
+		e.FilterReply(&callLimit{limit: 1})
 	default:
 		return tools, choice, j.Value{}
 	}

@@ -13,3 +13,8 @@ func (Dialect) Splice(r *hub.Request, adapt func() error) (j.Value, error) {
 	}
 	return r.Body, err
 }
+
+// Recode implements hub.Dialect.
+func (Dialect) Recode(*hub.Request) (hub.ReplyReader, hub.ReplyWriter, error) {
+	return new(reader), writer{}, nil
+}
