@@ -11,11 +11,11 @@ import (
 
 // The Chat Completions body, from the leaves up.
 var (
-	chatText  = stringOr(listOf(union(fields{"text": plainText})))
+	chatText  = stringOr(listOf(union(fields{"text": promptText})))
 	chatParts = stringOr(listOf(union(fields{
-		"text":      plainText,
-		"image_url": supportedUnless(lacksImages, nested("image_url", object(fields{"url": mediaURL, "detail": imageDetail}, "url"))),
-		"file":      supportedUnless(lacksImages, nested("file", object(fields{"file_data": aString, "filename": aString}, "file_data"))),
+		"text":      promptText,
+		"image_url": supportedUnless(lacksImages, promptPart(fields{"image_url": object(fields{"url": mediaURL, "detail": imageDetail}, "url")}, "image_url")),
+		"file":      supportedUnless(lacksImages, promptPart(fields{"file": object(fields{"file_data": aString, "filename": aString}, "file_data")}, "file")),
 	})))
 	chatCall = union(fields{
 		"function": variant(fields{"id": someText, "function": object(fields{"name": shortName, "arguments": aString}, "name", "arguments")}, "id", "function"),
@@ -89,6 +89,9 @@ func (s *Simulator) chat(x *exchange) *apiError {
 	r, err := s.answerOpenAI(c)
 	if err != nil {
 		return err
+	}
+	if c.has(tagsReasoning) && !c.mantle {
+		r.tagReasoning()
 	}
 	out := completion{reply: r, body: root, created: time.Now().Unix()}
 	if top["stream"].Bool() {

@@ -25,8 +25,20 @@ func (o completion) envelope(object, choices, extra string) []byte {
 
 func (o completion) counts() string {
 	u := o.usage
-	return fmt.Sprintf(`,"usage":{"prompt_tokens":%d,"prompt_tokens_details":{"cached_tokens":%d},"completion_tokens":%d,`+
-		`"completion_tokens_details":{"reasoning_tokens":%d},"total_tokens":%d}`, u.prompt(), u.read, u.output, o.reasoningTokens(), u.prompt()+u.output)
+	return fmt.Sprintf(`,"usage":{"prompt_tokens":%d,"prompt_tokens_details":{%s},"completion_tokens":%d,`+
+		`"completion_tokens_details":{"reasoning_tokens":%d},"total_tokens":%d}`, u.prompt(), o.promptDetails(), u.output, o.reasoningTokens(), u.prompt()+u.output)
+}
+
+// Shorter than either tag, so that a stream splits both.
+const runesPerTaggedDelta = 7
+
+// tagReasoning moves the reasoning into the text, between tags.
+func (r *reply) tagReasoning() {
+	if len(r.blocks) == 0 || !r.blocks[0].isThought() {
+		return
+	}
+	tagged := "<reasoning>" + r.blocks[0].text + "</reasoning>"
+	r.blocks[0] = replyBlock{block: block{kind: kindText, text: tagged}, deltas: split(tagged, runesPerTaggedDelta)}
 }
 
 // callKeys names the members that hold a call and its input.

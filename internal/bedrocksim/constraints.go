@@ -103,7 +103,17 @@ func mapOf(keys, values shape) shape {
 func feature(what string, offered condition, s shape) shape {
 	return func(t *target, path string, value gjson.Result) *apiError {
 		if !offered(t) {
-			return invalid("This model doesn't support the %s field. Remove %[1]s and try again.", what)
+			return unsupportedField(what)
+		}
+		return s(t, path, value)
+	}
+}
+
+// refusedBy is a part of Converse whose refusal has a wording of its own.
+func refusedBy(lack trait, refusal *apiError, s shape) shape {
+	return func(t *target, path string, value gjson.Result) *apiError {
+		if t.has(lack) {
+			return refusal
 		}
 		return s(t, path, value)
 	}

@@ -63,6 +63,8 @@ type conversation struct {
 	viaOpenAI   bool
 	viaMessages bool
 	countOnly   bool
+	mantle      bool
+	place       place
 }
 
 type thinking struct {
@@ -82,6 +84,7 @@ type tool struct {
 	namespace    string
 	freeform     bool // takes text, not JSON
 	deferred     bool
+	strict       bool
 	searches     bool   // the server's own search for deferred tools
 	cacheTTL     string // of a cache marker after the tool
 	canonical    string // the definition, in a form that ignores key order and cache markers
@@ -103,15 +106,21 @@ type block struct {
 	input      string // JSON
 	children   []block
 	mediaBytes int // length of the base64 data
-	cited      bool
-	mark       guardMark
-	citable    bool // a document with citations enabled
-	title      string
-	cacheTTL   string // of a cache marker after the block
-	canonical  string // whatever else identifies the block, ignoring key order and cache markers
+	// statedType is an image's label, and foundType what its bytes show, if they show anything.
+	statedType, foundType string
+	cited                 bool
+	mark                  guardMark
+	citable               bool // a document with citations enabled
+	title                 string
+	cacheTTL              string // of a cache marker after the block
+	canonical             string // whatever else identifies the block, ignoring key order and cache markers
 }
 
 func (b block) isThought() bool { return b.kind == kindThinking || b.kind == kindRedacted }
+
+func (b block) mislabeled() bool {
+	return b.kind == kindImage && b.foundType != "" && b.foundType != b.statedType
+}
 
 // turn is a run of messages with one role, which the model reads as one.
 type turn struct {
@@ -195,7 +204,7 @@ func (c *conversation) thinks() bool {
 	case thinkingBetweenTools:
 		return len(c.results()) > 0
 	}
-	return c.thinking.kind == "" && c.has(thinksByDefault) && c.effort != "none"
+	return c.thinking.kind == "" && c.effort != "none" && (c.has(thinksByDefault) || c.has(thinksOnRequest) && c.effort != "")
 }
 
 // There is no tokenizer here: a token is four bytes, and an image or PDF has a flat price.

@@ -16,13 +16,14 @@ func (s *Simulator) answerConverse(x *exchange, streamed bool) (*reply, []string
 	if path := "guardrailConfig.streamProcessingMode"; !streamed && root.Get(path).Exists() {
 		return nil, nil, extraInput(path)
 	}
-	c, err := parseConverse(m, s.options.Doubtful, root)
+	c, err := parseConverse(m, s.options.Doubtful, streamed, root)
 	if err != nil {
 		return nil, nil, err
 	}
 	if err := x.accept(c.options); err != nil {
 		return nil, nil, err
 	}
+	c.place = x.place
 	r, err := s.answer(c)
 	return r, stringsOf(root.Get("additionalModelResponseFieldPaths")), err
 }

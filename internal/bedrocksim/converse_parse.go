@@ -3,6 +3,7 @@ package bedrocksim
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -10,13 +11,13 @@ import (
 )
 
 // parseConverse validates a Converse body and makes it a conversation.
-func parseConverse(m *model, doubtful bool, root gjson.Result) (*conversation, *apiError) {
+func parseConverse(m *model, doubtful, streamed bool, root gjson.Result) (*conversation, *apiError) {
 	c := &conversation{target: target{model: m, doubtful: doubtful}, viaConverse: true}
 	if err := converseBody(&c.target, "", root); err != nil {
 		return nil, err
 	}
 	top := root.Map()
-	if err := checkConverse(&c.target, top); err != nil {
+	if err := cmp.Or(checkFeatures(&c.target, top, streamed), checkConverse(&c.target, top)); err != nil {
 		return nil, err
 	}
 	extras, inference := gjson.Parse("{}"), top["inferenceConfig"]
@@ -34,7 +35,7 @@ func parseConverse(m *model, doubtful bool, root gjson.Result) (*conversation, *
 		return nil, fromModel(err)
 	}
 
-	c.maxTokens = cmp.Or(inference.Get("maxTokens").Int(), m.maxOutput)
+	c.maxTokens = cmp.Or(inference.Get("maxTokens").Int(), m.defaultOutput())
 	c.temperature, c.topP = optional(inference.Get("temperature")), optional(inference.Get("topP"))
 	c.stopSequences = stringsOf(inference.Get("stopSequences"))
 	c.effort = cmp.Or(c.effort, top["outputConfig"].Get("effort").Str)
@@ -48,6 +49,14 @@ func parseConverse(m *model, doubtful bool, root gjson.Result) (*conversation, *
 	return c, checkOutputLimit(c)
 }
 
+// defaultOutput is where Converse stops a reply for which the request sets no limit.
+func (m *model) defaultOutput() int64 {
+	if m.has(notClaude) {
+		return m.maxOutput
+	}
+	return 4096
+}
+
 // readClaudeFields reads additionalModelRequestFields, which Bedrock merges into the model's own body.
 func (c *conversation) readClaudeFields(extras, root gjson.Result) *apiError {
 	f := extras.Map()
@@ -55,6 +64,7 @@ func (c *conversation) readClaudeFields(extras, root gjson.Result) *apiError {
 	if err := cmp.Or(c.checkBetas(), claudeExtras(&c.target, "", extras)); err != nil {
 		return err
 	}
+	strictTool := slices.IndexFunc(root.Get("toolConfig.tools.#.toolSpec").Array(), func(spec gjson.Result) bool { return spec.Get("strict").Exists() })
 	switch {
 	case slices.ContainsFunc([]string{betaToolSearch, betaAutoCompact, betaCompact}, c.hasBeta):
 		return invalid("Tool search and compaction are not supported on the Converse API. Use InvokeModel.")
@@ -64,8 +74,8 @@ func (c *conversation) readClaudeFields(extras, root gjson.Result) *apiError {
 		return invalid("The additional field tool_choice conflicts with the existing field toolConfig.toolChoice. Remove tool_choice and try again.")
 	case !schemasAllowed(&c.target) && root.Get("outputConfig.textFormat").Exists():
 		return extraInput("output_config.format")
-	case !schemasAllowed(&c.target) && root.Get("toolConfig.tools.#.toolSpec.strict|#").Int() > 0:
-		return extraInput("tools.custom.strict")
+	case !strictAllowed(&c.target) && strictTool >= 0:
+		return extraInput(fmt.Sprintf("tools.%d.custom.strict", strictTool))
 	case f["reasoning_config"].Exists():
 		f["thinking"] = f["reasoning_config"]
 	}
@@ -109,6 +119,8 @@ func (c *conversation) readConverseBlock(kind string, v gjson.Result) block {
 		compact := jsontext.Value(v.Raw)
 		_ = compact.Compact() // the body was already found valid
 		b.text = string(compact)
+	case "toolAddition", "toolRemoval":
+		b = block{kind: kind, name: v.Get("tool.name").Str}
 	case "guardContent":
 		b.text, b.mark = v.Get("text.text").Str, markOf(v)
 	case "citationsContent":

@@ -84,7 +84,7 @@ func (k *converseCheck) message(path, role string, content gjson.Result) *apiErr
 	case slices.Contains(kinds, "document") && !slices.Contains(kinds, "text"):
 		return invalid("A text block must be included when using documents. Add a text block at %s.content and try again.", path)
 	}
-	return checkCachePoints(path+".content", content)
+	return cmp.Or(checkCachePoints(path+".content", content), k.checkNeighbours(path, content, kinds))
 }
 
 func (k *converseCheck) block(path, role, kind string, v gjson.Result) *apiError {
@@ -101,9 +101,7 @@ func (k *converseCheck) block(path, role, kind string, v gjson.Result) *apiError
 	case "toolUse", "toolResult":
 		return k.toolBlock(path, role, kind, v)
 	case "reasoningContent":
-		if k.has(notClaude) && v.Get("reasoningText.signature").Exists() {
-			return invalid("This model doesn't support the reasoningContent.reasoningText.signature field. Remove reasoningContent.reasoningText.signature and try again.")
-		}
+		return k.reasoning(v)
 	}
 	return nil
 }

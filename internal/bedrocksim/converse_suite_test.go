@@ -35,10 +35,15 @@ const (
 // post signs and sends bytes that the SDK's types cannot express.
 func (b *bedrock) post(model, operation, body string) (int, string) {
 	GinkgoHelper()
+	return b.postIn("us-east-1", model, operation, body)
+}
+
+func (b *bedrock) postIn(region, model, operation, body string) (int, string) {
+	GinkgoHelper()
 	req, err := http.NewRequest(http.MethodPost, b.url+"/model/"+url.QueryEscape(model)+"/"+operation, strings.NewReader(body))
 	Expect(err).NotTo(HaveOccurred())
 	keys := aws.Credentials{AccessKeyID: bedrocksim.AccessKeyID, SecretAccessKey: bedrocksim.SecretAccessKey}
-	Expect(v4.NewSigner().SignHTTP(context.Background(), keys, req, fmt.Sprintf("%x", sha256.Sum256([]byte(body))), "bedrock", "us-east-1", time.Now())).To(Succeed())
+	Expect(v4.NewSigner().SignHTTP(context.Background(), keys, req, fmt.Sprintf("%x", sha256.Sum256([]byte(body))), "bedrock", region, time.Now())).To(Succeed())
 	response, err := http.DefaultClient.Do(req)
 	Expect(err).NotTo(HaveOccurred())
 	defer func() { _ = response.Body.Close() }()

@@ -29,7 +29,7 @@ func (s *Simulator) countTokens(x *exchange) *apiError {
 	}
 	var c *conversation
 	if form, input := chosen(root.Get("input")); form == "converse" {
-		c, err = parseConverse(m, s.options.Doubtful, input)
+		c, err = parseConverse(m, s.options.Doubtful, false, input)
 	} else {
 		body, _ := base64.StdEncoding.DecodeString(input.Get("body").Str) // its shape was checked
 		c, err = parseInvoke(m, s.options.Doubtful, body)
@@ -38,6 +38,9 @@ func (s *Simulator) countTokens(x *exchange) *apiError {
 		return err
 	}
 	c.countOnly = true
+	if c.viaConverse {
+		c.maxTokens = c.maxOutput
+	}
 	r, err := s.answer(c)
 	if err != nil {
 		return err

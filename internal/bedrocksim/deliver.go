@@ -24,6 +24,8 @@ func (x *exchange) deliver(steer steering, render func() []byte) *apiError {
 		return errInternal
 	case FaultErrorEvent:
 		return errUnavailable
+	case FaultUntyped:
+		return errCapacity
 	case FaultStall:
 		x.stall()
 	case FaultCut:
@@ -44,8 +46,8 @@ func (x *exchange) deliver(steer steering, render func() []byte) *apiError {
 type framing struct {
 	contentType string
 	wrap        func([]byte) []byte
-	// The events for FaultException and FaultErrorEvent, already wrapped.
-	exception, overloaded []byte
+	// The events for FaultException, FaultErrorEvent and FaultUntyped, already wrapped.
+	exception, overloaded, untyped []byte
 }
 
 // stream does the same as deliver for a streamed reply.
@@ -70,6 +72,8 @@ func (x *exchange) stream(steer steering, events iter.Seq[event], f framing) {
 			x.send(f.exception)
 		case FaultErrorEvent:
 			x.send(f.overloaded)
+		case FaultUntyped:
+			x.send(f.untyped)
 		case FaultStall:
 			x.stall()
 		}

@@ -1,6 +1,7 @@
 package bedrocksim
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ type exchange struct {
 	entry   *Request
 	dialect dialect
 	mantle  bool
+	place   place
 }
 
 func (s *Simulator) newExchange(w http.ResponseWriter, r *http.Request, body []byte, d dialect, auth authorization) *exchange {
@@ -30,7 +32,8 @@ func (s *Simulator) newExchange(w http.ResponseWriter, r *http.Request, body []b
 		entry.Service = serviceMantle
 	}
 	s.journal.add(entry)
-	return &exchange{w: w, r: r, body: body, started: time.Now(), journal: &s.journal, entry: entry, dialect: d, mantle: mantle}
+	return &exchange{w: w, r: r, body: body, started: time.Now(), journal: &s.journal, entry: entry, dialect: d, mantle: mantle,
+		place: place{s.options.Account, cmp.Or(auth.region, defaultRegion)}}
 }
 
 func (x *exchange) begin(status int, contentType string) {

@@ -26,6 +26,9 @@ const (
 	// FaultErrorEvent sends a chunk that holds Anthropic's overloaded_error, or on Converse a
 	// serviceUnavailableException frame, or on OpenAI's APIs an error event. A unary call gets a 503.
 	FaultErrorEvent Fault = "errorevent"
+	// FaultUntyped ends a stream with an event that has a message and no type, as Mantle does when it runs out of
+	// capacity. Converse sends a modelStreamErrorException frame, and a unary call gets a 503.
+	FaultUntyped Fault = "untyped"
 	// FaultStall goes silent until the caller hangs up. A unary call gets no headers.
 	FaultStall Fault = "stall"
 )
@@ -41,14 +44,14 @@ const (
 	// FaultDenied is a 403 whose text holds account 123456789012 and two ARNs. On the OpenAI paths of bedrock-runtime
 	// it is a 401.
 	FaultDenied Fault = "denied"
-	// FaultOverflow is the 400 for a prompt that exceeds the context window.
+	// FaultOverflow is the 400 for a prompt that exceeds the context window, in the words of the model's family.
 	FaultOverflow Fault = "overflow"
 )
 
-const faultNames = "cut, eof, exception, errorevent, stall, throttle, unavailable, internal, denied or overflow"
+const faultNames = "cut, eof, exception, errorevent, untyped, stall, throttle, unavailable, internal, denied or overflow"
 
 var (
-	interruptions = []Fault{FaultCut, FaultEOF, FaultException, FaultErrorEvent, FaultStall}
+	interruptions = []Fault{FaultCut, FaultEOF, FaultException, FaultErrorEvent, FaultUntyped, FaultStall}
 	refusals      = map[Fault]*apiError{
 		FaultThrottle: errThrottled, FaultUnavailable: errUnavailable, FaultInternal: errInternal, FaultDenied: errDenied, FaultOverflow: errOverflow,
 	}
@@ -128,11 +131,13 @@ type steering struct {
 	input  string // of the first tool call
 
 	redacted, compact bool
+	endTurn           bool // is the stop reason, even beside a tool call
 }
 
 func parseSteering(prompt string) (steering, *apiError) {
 	s := steering{redacted: strings.Contains(prompt, "SIM_redacted_END")}
 	s.compact = strings.Contains(prompt, "SIM_compact_END")
+	s.endTurn = strings.Contains(prompt, "SIM_endturn_END")
 	if m := faultWord.FindStringSubmatch(prompt); m != nil {
 		s.fault = Fault(m[1])
 	}

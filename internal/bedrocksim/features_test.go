@@ -18,7 +18,7 @@ var _ = Describe("Both protocols", func() {
 	var b *bedrock
 	ctx := context.Background()
 	BeforeEach(func() { b = start(bedrocksim.Options{}) })
-	const schema = `{"type":"object","required":["a"],"properties":{"a":{"$ref":"#/$defs/n"}},"$defs":{"n":{"anyOf":[{"type":"integer"}]}}}`
+	const schema = `{"type":"object","additionalProperties":false,"required":["a"],"properties":{"a":{"$ref":"#/$defs/n"}},"$defs":{"n":{"anyOf":[{"type":"integer"}]}}}`
 
 	DescribeTable("shape the reply alike", func(invoke, invokePaths, converse, conversePaths, want string) {
 		Expect(b.reply(sonnet45, invoke).Get(invokePaths).Raw).To(MatchJSON(want))

@@ -14,12 +14,14 @@ const padding = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 const overloadedEvent = `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`
 
 var (
+	untypedEvent  = bareEvent(errorBody(errCapacity))
 	internalFrame = exceptionFrame("internalServerException", errInternal)
 
-	invokeFraming   = framing{"application/vnd.amazon.eventstream", chunkFrame, internalFrame, chunkFrame([]byte(overloadedEvent))}
-	converseFraming = framing{invokeFraming.contentType, nil, internalFrame, exceptionFrame("serviceUnavailableException", errUnavailable)}
-	messagesFraming = framing{"text/event-stream", namedEvent, namedEvent(anthropicError(errInternal)), namedEvent([]byte(overloadedEvent))}
-	chatFraming     = framing{messagesFraming.contentType, bareEvent, bareEvent(openAIError(errInternal)), bareEvent(openAIError(errUnavailable))}
+	invokeFraming   = framing{"application/vnd.amazon.eventstream", chunkFrame, internalFrame, chunkFrame([]byte(overloadedEvent)), chunkFrame(errorBody(errCapacity))}
+	converseFraming = framing{invokeFraming.contentType, nil, internalFrame, exceptionFrame("serviceUnavailableException", errUnavailable),
+		exceptionFrame("modelStreamErrorException", errCapacity)}
+	messagesFraming = framing{"text/event-stream", namedEvent, namedEvent(anthropicError(errInternal)), namedEvent([]byte(overloadedEvent)), untypedEvent}
+	chatFraming     = framing{messagesFraming.contentType, bareEvent, bareEvent(openAIError(errInternal)), bareEvent(openAIError(errUnavailable)), untypedEvent}
 )
 
 func namedEvent(data []byte) []byte {

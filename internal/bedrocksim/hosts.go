@@ -66,7 +66,7 @@ func presentedKey(h http.Header, d dialect) string {
 // admit accepts an API key, or a signature for the host that the request is for.
 func (s *Simulator) admit(x *exchange, auth authorization) *apiError {
 	unauthorized := func(message string) *apiError {
-		return &apiError{http.StatusUnauthorized, "AccessDeniedException", message}
+		return newError(http.StatusUnauthorized, "AccessDeniedException", message)
 	}
 	const badKey = "Authentication failed: Please make sure your API Key is valid."
 	switch key := x.entry.APIKey; {
@@ -92,7 +92,7 @@ func (s *Simulator) openBody(x *exchange) (*conversation, gjson.Result, *apiErro
 	if id.Str == "" {
 		return nil, root, invalid("model: Field required")
 	}
-	c := &conversation{target: target{doubtful: s.options.Doubtful}}
+	c := &conversation{target: target{doubtful: s.options.Doubtful}, place: x.place, mantle: x.mantle}
 	if c.model, err = s.resolveOnHost(x, id.Str); err != nil || x.mantle { // Mantle reads none of Bedrock's headers
 		return c, root, err
 	}
@@ -115,9 +115,9 @@ func openAIError(err *apiError) []byte {
 	kind, code := errorTypes[err.status], errorTypes[err.status]
 	switch {
 	case err.status == http.StatusBadRequest:
-		code = "validation_error"
+		code = cmp.Or(err.code, "validation_error")
 	case err.status >= http.StatusInternalServerError:
 		kind, code = "server_error", "server_error"
 	}
-	return fmt.Appendf(nil, `{"error":{"code":%q,"message":%s,"param":null,"type":%q}}`, code, encode(err.message), kind)
+	return fmt.Appendf(nil, `{"error":{"code":%q,"message":%s,"param":%s,"type":%q}}`, code, encode(err.message), stringOrNull(err.param), kind)
 }

@@ -2,8 +2,10 @@ package bedrocksim
 
 import (
 	"cmp"
+	"encoding/base64"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -90,7 +92,7 @@ func newTool(f map[string]gjson.Result) tool {
 	})
 	return tool{
 		name: f["name"].Str, schema: f["input_schema"].Raw, canonical: canonical(meant),
-		deferred: f["defer_loading"].Bool(), searches: f["type"].Str == searchToolType,
+		strict: f["strict"].Bool(), deferred: f["defer_loading"].Bool(), searches: f["type"].Str == searchToolType,
 	}
 }
 
@@ -154,7 +156,11 @@ func (b *block) describe(title, context string, citations gjson.Result) {
 }
 
 func (b *block) attach(mediaType, data string) {
-	b.mediaBytes = len(data)
+	b.mediaBytes, b.statedType = len(data), mediaType
+	head, _ := base64.StdEncoding.DecodeString(data[:min(len(data), 24)]) // what cannot be decoded shows no type
+	if found := http.DetectContentType(head); strings.HasPrefix(found, "image/") {
+		b.foundType = found
+	}
 	b.canonical += fmt.Sprintf("%q %x", mediaType, digestOf(data))
 }
 

@@ -74,7 +74,7 @@ var (
 		"custom": {always, object(fields{
 			"type": nullable(aString), "name": toolName, "description": aString, "input_schema": anObject, "cache_control": cacheControl,
 			"defer_loading":         deferLoading,
-			"strict":                when(schemasAllowed, aBool),
+			"strict":                when(strictAllowed, aBool),
 			"input_examples":        when(withBeta(betaToolExamples), listOf(anObject)),
 			"eager_input_streaming": when((*target).modern, nullable(aBool)),
 		}, "name", "input_schema")},
@@ -148,6 +148,8 @@ var (
 func amount(least int) shape { return variant(fields{"value": allOf(anInt, atLeast(least))}, "value") }
 
 func schemasAllowed(t *target) bool { return !t.has(refusesSchemas) && !t.doubts(mayRefuseSchemas) }
+
+func strictAllowed(t *target) bool { return schemasAllowed(t) && !t.has(refusesStrict) }
 
 func turnEffortAllowed(t *target) bool {
 	return t.has(takesTurnEffort) && !t.doubts(mayRefuseTurnEffort) && withBeta(betaTurnConfig, betaPerTurn)(t)

@@ -29,11 +29,28 @@ func (s *Simulator) resolveModel(id string) (*model, *apiError) {
 	return m, s.checkRetention(m)
 }
 
-// mantleAliases are the models whose id on Mantle is their base id without its version.
+// mantleAliases are the models whose id on Mantle is not their base id.
 var mantleAliases = map[string]string{
-	"anthropic.claude-haiku-4-5": "anthropic.claude-haiku-4-5-20251001-v1:0",
-	"openai.gpt-oss-120b":        "openai.gpt-oss-120b-1:0",
-	"openai.gpt-oss-20b":         "openai.gpt-oss-20b-1:0",
+	"anthropic.claude-haiku-4-5":          "anthropic.claude-haiku-4-5-20251001-v1:0",
+	"openai.gpt-oss-120b":                 "openai.gpt-oss-120b-1:0",
+	"openai.gpt-oss-20b":                  "openai.gpt-oss-20b-1:0",
+	"deepseek.v3.1":                       "deepseek.v3-v1:0",
+	"moonshotai.kimi-k2-thinking":         "moonshot.kimi-k2-thinking",
+	"qwen.qwen3-32b":                      "qwen.qwen3-32b-v1:0",
+	"qwen.qwen3-235b-a22b-2507":           "qwen.qwen3-235b-a22b-2507-v1:0",
+	"qwen.qwen3-coder-30b-a3b-instruct":   "qwen.qwen3-coder-30b-a3b-v1:0",
+	"qwen.qwen3-coder-480b-a35b-instruct": "qwen.qwen3-coder-480b-a35b-v1:0",
+	"qwen.qwen3-next-80b-a3b-instruct":    "qwen.qwen3-next-80b-a3b",
+	"qwen.qwen3-vl-235b-a22b-instruct":    "qwen.qwen3-vl-235b-a22b",
+}
+
+func mantleID(baseID string) string {
+	for alias, base := range mantleAliases {
+		if base == baseID {
+			return alias
+		}
+	}
+	return baseID
 }
 
 // resolveOnHost finds the model that a body names. Mantle knows neither versions, prefixes nor ARNs.
@@ -42,7 +59,7 @@ func (s *Simulator) resolveOnHost(x *exchange, id string) (*model, *apiError) {
 		return s.resolveModel(id)
 	}
 	m := s.options.findModel(cmp.Or(mantleAliases[id], id))
-	if m == nil || strings.Contains(id, ":") || !m.onMantle() {
+	if m == nil || strings.Contains(id, ":") || mantleID(id) != id || !m.onMantle() {
 		return nil, notFound("The model '%s' does not exist", id)
 	}
 	return m, s.checkRetention(m)

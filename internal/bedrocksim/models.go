@@ -21,6 +21,7 @@ const (
 	effortNeedsBeta
 	neverInterleaves
 	refusesSchemas // output_config.format and strict tools
+	refusesStrict  // strict tools only
 	bindsPrefix    // thinking blocks are valid only after the history that produced them
 	needsRetention
 	mantleOnly
@@ -37,7 +38,25 @@ const (
 	lacksImages
 	lacksStopSequences
 	shortToolIDs // exactly nine letters or digits
-	closedGPT    // encrypts its reasoning, takes no samplers, and is under /openai/v1 on Mantle
+	lacksSamplers
+	lacksSystem
+	lacksDocuments
+	lacksTools
+	lacksStreamedTools
+	lacksAnyChoice
+	lacksNamedChoice
+	lacksResultImages
+	lacksResultDocuments
+	lacksReasoningInput
+	toolBlocksAlone // a message with calls or results holds nothing else
+	needsSixteenTokens
+	takesBreakpoints // prompt_cache_breakpoint; it also reports what it writes to the cache
+	thinksOnRequest  // when it is given an effort
+	numbersCalls     // from call_0, in every reply
+	tagsReasoning    // within the text, on bedrock-runtime's Chat route
+	novaAdapter
+	closedGPT       // encrypts its reasoning
+	underOpenAIPath // on Mantle
 	mantleResponses
 	mantleChat
 	runtimeResponses
@@ -75,35 +94,40 @@ type model struct {
 	maxOutput int64
 	efforts   []string
 	traits    trait
+	extras    fields // see family
+}
+
+func claude(id string, version int, context, maxOutput int64, efforts []string, traits trait) model {
+	return model{id: id, version: version, context: context, maxOutput: maxOutput, efforts: efforts, traits: traits}
 }
 
 var models = []model{
-	{"claude-opus-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest | opus | needsRetention | notOnMantle},
-	{"claude-sonnet-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest | notOnMantle},
-	{"claude-opus-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest | opus | mayRefuseSchemas},
-	{"claude-sonnet-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest | takesBetweenTools | offNeedsLowEffort | mayRefuseSchemas | mayRefuseTurnEffort},
-	{"claude-haiku-5-5", 55, 1_000_000, 128_000, fiveEfforts, alwaysOn | takesDisabled | offNeedsLowEffort | forcedSkipsThought |
-		takesSystemRole | takesTurnEffort | mayRefuseTurnEffort | bindsPrefix | mayRefuseSchemas},
-	{"claude-fable-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | fable | notOnMantle},
-	{"claude-mythos-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest | mythos | notOnMantle},
-	{"claude-fable-5-1", 51, 1_000_000, 128_000, fiveEfforts, latest | fable},
-	{"claude-mythos-5-1", 51, 1_000_000, 128_000, fiveEfforts, alwaysOn | mythos | refusesForcedTool | takesUpdates},
-	{"claude-fable-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | fable | takesSystemRole | takesUpdates},
-	{"claude-mythos-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | mythos},
-	{"claude-opus-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | opus | takesDisabled | offNeedsLowEffort | takesSystemRole | mayRefuseSchemas},
+	claude("claude-opus-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest|opus|needsRetention|notOnMantle),
+	claude("claude-sonnet-5-6", 56, 1_000_000, 128_000, fiveEfforts, latest|notOnMantle),
+	claude("claude-opus-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest|opus|refusesStrict|mayRefuseSchemas),
+	claude("claude-sonnet-5-5", 55, 1_000_000, 128_000, fiveEfforts, latest|takesBetweenTools|offNeedsLowEffort|mayRefuseSchemas|mayRefuseTurnEffort),
+	claude("claude-haiku-5-5", 55, 1_000_000, 128_000, fiveEfforts, alwaysOn|takesDisabled|offNeedsLowEffort|forcedSkipsThought|
+		takesSystemRole|takesTurnEffort|mayRefuseTurnEffort|bindsPrefix|mayRefuseSchemas),
+	claude("claude-fable-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest|fable|notOnMantle),
+	claude("claude-mythos-5-2", 52, 1_000_000, 128_000, fiveEfforts, latest|mythos|notOnMantle),
+	claude("claude-fable-5-1", 51, 1_000_000, 128_000, fiveEfforts, latest|fable),
+	claude("claude-mythos-5-1", 51, 1_000_000, 128_000, fiveEfforts, alwaysOn|mythos|refusesForcedTool|takesUpdates),
+	claude("claude-fable-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn|fable|takesSystemRole|takesUpdates),
+	claude("claude-mythos-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn|mythos),
+	claude("claude-opus-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn|opus|takesDisabled|offNeedsLowEffort|takesSystemRole|mayRefuseSchemas),
 	// Anthropic documents no system role for Sonnet 5, yet Claude Code sends it one.
-	{"claude-sonnet-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn | takesDisabled | mayRefuseDisabled | forcedNeedsOff |
-		takesSystemRole | mayRefuseSystemRole | mayRefuseSchemas},
-	{"claude-opus-4-8", 48, 1_000_000, 128_000, fiveEfforts, optIn | opus | takesSystemRole | refusesSchemas},
-	{"claude-opus-4-7", 47, 1_000_000, 128_000, fiveEfforts, optIn | opus | refusesSchemas},
-	{"claude-mythos-preview", 47, 1_000_000, 128_000, fourEfforts, alwaysOn | mythos | takesBudget | refusesForcedTool | mantleOnly},
-	{"claude-opus-4-6-v1", 46, 1_000_000, 128_000, fourEfforts, budgeted | takesAdaptive},
-	{"claude-sonnet-4-6", 46, 1_000_000, 128_000, fourEfforts, budgeted | takesAdaptive},
-	{"claude-opus-4-5-20251101-v1:0", 45, 200_000, 64_000, threeEfforts, budgeted | effortNeedsBeta},
-	{"claude-sonnet-4-5-20250929-v1:0", 45, 200_000, 64_000, nil, budgeted},
-	{"claude-haiku-4-5-20251001-v1:0", 45, 200_000, 64_000, nil, budgeted | neverInterleaves | alsoOnMantle},
-	{"claude-opus-4-1-20250805-v1:0", 41, 200_000, 32_000, nil, budgeted | mayRefuseSchemas},
-	{"claude-sonnet-4-20250514-v1:0", 40, 200_000, 64_000, nil, budgeted | mayRefuseSchemas},
+	claude("claude-sonnet-5", 50, 1_000_000, 128_000, fiveEfforts, alwaysOn|takesDisabled|mayRefuseDisabled|forcedNeedsOff|
+		takesSystemRole|mayRefuseSystemRole|refusesStrict|mayRefuseSchemas),
+	claude("claude-opus-4-8", 48, 1_000_000, 128_000, fiveEfforts, optIn|opus|takesSystemRole|refusesSchemas),
+	claude("claude-opus-4-7", 47, 1_000_000, 128_000, fiveEfforts, optIn|opus|refusesSchemas),
+	claude("claude-mythos-preview", 47, 1_000_000, 128_000, fourEfforts, alwaysOn|mythos|takesBudget|refusesForcedTool|mantleOnly),
+	claude("claude-opus-4-6-v1", 46, 1_000_000, 128_000, fourEfforts, budgeted|takesAdaptive),
+	claude("claude-sonnet-4-6", 46, 1_000_000, 128_000, fourEfforts, budgeted|takesAdaptive),
+	claude("claude-opus-4-5-20251101-v1:0", 45, 200_000, 64_000, threeEfforts, budgeted|effortNeedsBeta),
+	claude("claude-sonnet-4-5-20250929-v1:0", 45, 200_000, 64_000, nil, budgeted),
+	claude("claude-haiku-4-5-20251001-v1:0", 45, 200_000, 64_000, nil, budgeted|neverInterleaves|alsoOnMantle),
+	claude("claude-opus-4-1-20250805-v1:0", 41, 200_000, 32_000, nil, budgeted|mayRefuseSchemas),
+	claude("claude-sonnet-4-20250514-v1:0", 40, 200_000, 64_000, nil, budgeted|mayRefuseSchemas),
 }
 
 // findModel also knows the account's own models, each under its own name.
@@ -127,8 +151,8 @@ func builtInModel(baseID string) *model {
 			return &models[i]
 		}
 	}
-	if f, ok := families[baseID]; ok {
-		return &model{id: baseID, context: f.context, maxOutput: f.maxOutput, efforts: f.efforts, traits: f.traits | notClaude}
+	if f, ok := otherModels[baseID]; ok {
+		return &model{id: baseID, context: f.context, maxOutput: f.maxOutput, efforts: f.efforts, traits: f.traits | notClaude, extras: f.extras}
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package bedrocksim
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,12 +25,12 @@ func (s *Simulator) openOpenAI(x *exchange, api openAIAPI) (*conversation, gjson
 	switch id := root.Get("model").Str; {
 	case x.mantle && !c.has(api.onMantle), !x.mantle && !c.has(api.onRuntime):
 		return nil, root, invalid("The model '%s' does not support the '%s' API", id, api.path)
-	case x.mantle && c.has(closedGPT) != strings.HasSuffix(x.r.URL.Path, "/openai"+api.path):
+	case x.mantle && c.has(underOpenAIPath) != strings.HasSuffix(x.r.URL.Path, "/openai"+api.path):
 		return nil, root, invalid("model `%s` isn't supported on this route", id)
 	}
 	if err := api.body(&c.target, "", root); err != nil {
 		if path, unknown := strings.CutSuffix(err.message, extraInput("").message); unknown {
-			err = invalid("Unknown parameter: '%s'.", path)
+			err = unknownParameter(path)
 		}
 		return nil, root, err
 	}
@@ -49,6 +50,14 @@ func (s *Simulator) answerOpenAI(c *conversation) (*reply, *apiError) {
 
 // prompt counts cached tokens too, as OpenAI's APIs do.
 func (u usage) prompt() int64 { return u.input + u.read + u.written() }
+
+// promptDetails are the members of the prompt's token details.
+func (r *reply) promptDetails() string {
+	if r.request.has(takesBreakpoints) {
+		return fmt.Sprintf(`"cached_tokens":%d,"cache_write_tokens":%d`, r.usage.read, r.usage.written())
+	}
+	return fmt.Sprintf(`"cached_tokens":%d`, r.usage.read)
+}
 
 func (r *reply) reasoningTokens() (tokens int64) {
 	for _, b := range r.blocks {
@@ -81,6 +90,9 @@ func readParts(content gjson.Result) []block {
 		case "input_file", "file":
 			b.kind = kindDocument
 			b.attach("", part.Raw)
+		}
+		if part.Get("prompt_cache_breakpoint").IsObject() {
+			b.cacheTTL = ttlShort
 		}
 		blocks = append(blocks, b)
 	}

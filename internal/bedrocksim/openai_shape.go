@@ -31,13 +31,29 @@ var (
 func supportedUnless(lack trait, s shape) shape {
 	return nullable(func(t *target, path string, value gjson.Result) *apiError {
 		if t.has(lack) {
-			return invalid("Unsupported parameter: '%s' is not supported with this model.", path)
+			return invalid("Unsupported parameter: '%s' is not supported with this model.", path).coded("unsupported_parameter", path)
 		}
 		return s(t, path, value)
 	})
 }
 
-func samplerShape(s shape) shape { return supportedUnless(closedGPT, s) }
+func samplerShape(s shape) shape { return supportedUnless(lacksSamplers, s) }
+
+func breakpoint(t *target, path string, value gjson.Result) *apiError {
+	return when(func(t *target) bool { return t.has(takesBreakpoints) }, nullable(object(fields{"mode": oneOf("explicit")}, "mode")))(t, path, value)
+}
+
+// promptPart is a part of a prompt, at whose end a cached prefix may end.
+func promptPart(known fields, required ...string) shape {
+	return variant(known.with(fields{"prompt_cache_breakpoint": breakpoint}), required...)
+}
+
+func outputLimit(_ *target, _ string, value gjson.Result) *apiError {
+	if value.Int() < leastOutputTokens {
+		return belowMinimum(value.Int())
+	}
+	return nil
+}
 
 func hostedTool(_ *target, path string, _ gjson.Result) *apiError {
 	return invalid("%s: hosted web search is not supported.", path)

@@ -82,7 +82,7 @@ var _ = Describe("OpenAI's APIs", func() {
 			params.Messages = append(params.Messages, message.ToParam())
 			Expect(service.New(ctx, params)).Error().To(HaveField("Message", ContainSubstring("must be followed by tool messages")))
 			params.Messages = append(params.Messages, openai.ToolMessage("hi", message.ToolCalls[0].ID))
-			Expect(service.New(ctx, params)).To(HaveField("Choices", ConsistOf(HaveField("Message.Content", "The tool returned: hi"))))
+			Expect(service.New(ctx, params)).To(HaveField("Choices", ConsistOf(HaveField("Message.Content", HaveSuffix("The tool returned: hi")))))
 		},
 		Entry(nil, "/mantle/v1", qwen), Entry(nil, "/openai/v1", gptOSS), Entry(nil, "/openai/v1", gpt56),
 	)
@@ -127,7 +127,7 @@ var _ = Describe("OpenAI's APIs", func() {
 		Entry(nil, responsesPath, `"text":{"format":{"type":"json_schema","name":"a","strict":true,"schema":`+readSchema+`}}`, "^400.*additionalProperties"),
 		Entry(nil, chatPath, `"tools":[`+readFunction+`]`, "^400.*Unknown parameter"),
 		Entry(nil, chatPath, `"max_tokens":20`, "^400.*Unsupported parameter"),
-		Entry(nil, chatPath, `"max_completion_tokens":12`, `^200.*"finish_reason":"length"`),
+		Entry(nil, chatPath, `"max_completion_tokens":16`, `^200.*"finish_reason":"length"`),
 	)
 
 	DescribeTable("judge items",

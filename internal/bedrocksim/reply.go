@@ -66,10 +66,16 @@ func (r *reply) add(b replyBlock) {
 	if b.input != "" {
 		size = runesPerInputDelta
 	}
-	for piece := range slices.Chunk([]rune(b.text+b.input), size) {
-		b.deltas = append(b.deltas, string(piece))
-	}
+	b.deltas = split(b.text+b.input, size)
 	r.emit(b, countTokens([]block{b.block}))
+}
+
+func split(text string, runes int) []string {
+	var pieces []string
+	for piece := range slices.Chunk([]rune(text), runes) {
+		pieces = append(pieces, string(piece))
+	}
+	return pieces
 }
 
 func (r *reply) addCounting(n int) {

@@ -57,7 +57,7 @@ func (s *Simulator) gatherItems(c *conversation, root gjson.Result) ([]gjson.Res
 		kind, id, encrypted := itemType(item), item.Get("id").Str, item.Get("encrypted_content").Str
 		switch {
 		case encrypted != "":
-			replyID, err := openReasoning(encrypted)
+			replyID, err := c.openReasoning(encrypted)
 			if err != nil {
 				return nil, err
 			}

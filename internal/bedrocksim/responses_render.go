@@ -43,9 +43,9 @@ func (o response) status() (status, incomplete string) {
 func (o response) finished() string {
 	status, incomplete := o.status()
 	u := o.usage
-	return o.envelope(status, o.output(), "null", incomplete, fmt.Sprintf(`,"usage":{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d},`+
+	return o.envelope(status, o.output(), "null", incomplete, fmt.Sprintf(`,"usage":{"input_tokens":%d,"input_tokens_details":{%s},`+
 		`"output_tokens":%d,"output_tokens_details":{"reasoning_tokens":%d},"total_tokens":%d}%s`,
-		u.prompt(), u.read, u.output, o.reasoningTokens(), u.prompt()+u.output, renderGuardrail(o.reply)))
+		u.prompt(), o.promptDetails(), u.output, o.reasoningTokens(), u.prompt()+u.output, renderGuardrail(o.reply)))
 }
 
 func (o response) output() string {
@@ -165,5 +165,5 @@ func (o response) framing() framing {
 	}
 	failed := eventf(`{"type":"response.failed","response":%s}`, o.envelope("failed", "[]", "{"+failure(errInternal)+"}", "null", ""))
 	overloaded := eventf(`{"type":"error",%s,"param":null}`, failure(errUnavailable))
-	return framing{chatFraming.contentType, bareEvent, bareEvent(failed.frame), bareEvent(overloaded.frame)}
+	return framing{chatFraming.contentType, bareEvent, bareEvent(failed.frame), bareEvent(overloaded.frame), untypedEvent}
 }

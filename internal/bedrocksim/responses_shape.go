@@ -21,10 +21,11 @@ var (
 	})))
 
 	plainText  = variant(fields{"text": aString}, "text")
+	promptText = promptPart(fields{"text": aString}, "text")
 	inputParts = stringOr(listOf(union(fields{
-		"input_text":  plainText,
-		"input_image": supportedUnless(lacksImages, variant(fields{"image_url": mediaURL, "detail": imageDetail}, "image_url")),
-		"input_file":  supportedUnless(lacksImages, variant(fields{"file_data": aString, "file_url": mediaURL, "filename": aString, "detail": imageDetail})),
+		"input_text":  promptText,
+		"input_image": supportedUnless(lacksImages, promptPart(fields{"image_url": mediaURL, "detail": imageDetail}, "image_url")),
+		"input_file":  supportedUnless(lacksImages, promptPart(fields{"file_data": aString, "file_url": mediaURL, "filename": aString, "detail": imageDetail})),
 	})))
 	outputParts = stringOr(listOf(union(fields{
 		"output_text": variant(fields{"text": aString, "annotations": nullable(anArray), "logprobs": nullable(anArray)}, "text"),
@@ -56,7 +57,7 @@ var (
 		"input":                stringOr(listOf(inputItem)),
 		"instructions":         maybeString,
 		"previous_response_id": maybeString,
-		"max_output_tokens":    nullable(allOf(anInt, atLeast(16))),
+		"max_output_tokens":    nullable(allOf(anInt, outputLimit)),
 		"max_tool_calls":       nullable(anInt),
 		"tools":                nullable(responsesTools),
 		"tool_choice":          modeOr(union(fields{"function": namedChoice, "custom": namedChoice, "web_search": hostedTool, "web_search_preview": hostedTool})),

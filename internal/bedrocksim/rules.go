@@ -8,17 +8,17 @@ import (
 
 // rules judge a conversation whatever protocol it came in. The first refusal wins.
 var rules = []func(*conversation) *apiError{
-	checkThinkingType, checkEffort, checkOutputLimit, checkBudget, checkSampling, checkTools,
-	checkRoles, checkContent, checkPrefill, checkToolPairs, checkSearchPairs, checkOpeningThought, checkEdits,
+	checkThinkingType, checkEffort, checkOutputLimit, checkBudget, checkSampling, checkStops, checkTools, checkSchemas,
+	checkRoles, checkContent, checkCacheOrder, checkPrefill, checkToolPairs, checkSearchPairs, checkOpeningThought, checkEdits,
 }
 
 // judge applies the model's rules and the request's context edits, and returns the seal for the next thinking block.
 func judge(c *conversation) (seal, *apiError) {
 	if c.viaOpenAI {
-		return conversationSeal(c), cmp.Or(checkEffort(c), checkOutputLimit(c), checkWindow(c))
+		return conversationSeal(c), cmp.Or(checkEffort(c), checkOutputMinimum(c), checkOutputLimit(c), checkWindow(c))
 	}
 	if c.has(notClaude) {
-		return conversationSeal(c), cmp.Or(checkToolPairs(c), verifyReasoning(c), checkWindow(c))
+		return conversationSeal(c), cmp.Or(checkOutputMinimum(c), checkImageTypes(c), checkToolPairs(c), verifyReasoning(c), checkWindow(c))
 	}
 	for _, rule := range rules {
 		if err := rule(c); err != nil {
@@ -111,6 +111,13 @@ func checkSampling(c *conversation) *apiError {
 	return nil
 }
 
+func checkStops(c *conversation) *apiError {
+	if slices.ContainsFunc(c.stopSequences, blank) {
+		return invalid("stop_sequences: each stop sequence must contain non-whitespace")
+	}
+	return nil
+}
+
 func checkTools(c *conversation) *apiError {
 	names := map[string]bool{}
 	for _, t := range c.tools {
@@ -138,10 +145,8 @@ func checkTools(c *conversation) *apiError {
 func checkWindow(c *conversation) *apiError {
 	switch tokens := c.inputTokens(); {
 	case c.countOnly:
-	case tokens > c.context && c.modern():
-		return invalid("prompt is too long: %d tokens > %d maximum", tokens, c.context)
 	case tokens > c.context:
-		return errOverflow
+		return c.overflow(tokens)
 	case tokens+c.maxTokens > c.context && c.version < 45 && !c.has(notClaude):
 		return invalid("input length and `max_tokens` exceed context limit: %d + %d > %d, decrease input length or `max_tokens` and try again", tokens, c.maxTokens, c.context)
 	}

@@ -22,12 +22,39 @@ func checkRoles(c *conversation) *apiError {
 			return invalid("messages: Unexpected role \"system\". The Messages API accepts a top-level `system` parameter, not \"system\" as an input message role.")
 		case len(m.blocks) == 0 && m.effort == "":
 			return invalid("messages.%d: system content must contain at least one block", i)
-		case len(m.blocks) > 0 && (c.nearestRole(i, -1) != roleUser || c.nearestRole(i, 1) == roleUser):
-			return invalid("messages.%d: role 'system' must follow a 'user' message, and precede an 'assistant' message or end the array", i)
+		case len(m.blocks) == 0:
+		case c.nearestRole(i, -1) != roleUser && !c.followsServerResult(i):
+			return invalid("messages.%d: role 'system' must follow a 'user' message or an 'assistant' message ending in a server tool result", i)
+		case c.nearestRole(i, 1) == roleUser:
+			return invalid("messages.%d: role 'system' must precede an 'assistant' message or end the array", i)
 		}
 	}
 	if len(c.turns()) == 0 {
 		return invalid("messages: at least one message is required")
+	}
+	return nil
+}
+
+func (c *conversation) followsServerResult(i int) bool {
+	if i == 0 {
+		return false
+	}
+	before := c.messages[i-1].blocks
+	return len(before) > 0 && before[len(before)-1].kind == kindFound
+}
+
+// checkCacheOrder wants the longer lifetimes first.
+func checkCacheOrder(c *conversation) *apiError {
+	if c.cacheMarkers < 2 {
+		return nil
+	}
+	short := false
+	for _, b := range boundaries(c) {
+		if short && b.ttl == ttlLong {
+			return invalid("cache_control.ttl: a ttl='1h' cache_control block must not come after a ttl='5m' cache_control block. " +
+				"Note that blocks are processed in the following order: `tools`, `system`, `messages`.")
+		}
+		short = short || b.ttl == ttlShort
 	}
 	return nil
 }
@@ -67,7 +94,9 @@ func checkContent(c *conversation) *apiError {
 	return nil
 }
 
-func (b block) isBlank() bool { return b.kind == kindText && strings.TrimSpace(b.text) == "" }
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func (b block) isBlank() bool { return b.kind == kindText && blank(b.text) }
 
 func (c *conversation) checkBlock(role string, i, j int, b block) *apiError {
 	switch {
@@ -83,6 +112,9 @@ func (c *conversation) checkBlock(role string, i, j int, b block) *apiError {
 		return invalid("messages.%d.content.%d: `tool_result` blocks can only be in `user` messages", i, j)
 	case b.kind == kindImage && b.mediaBytes > maxImageBytes:
 		return invalid("messages.%d.content.%d.image.source.base64: image exceeds 5 MB maximum: %d bytes > %d bytes", i, j, b.mediaBytes, maxImageBytes)
+	case b.mislabeled():
+		return invalid("messages.%d.content.%d.image.source.base64: The image was specified using the %s media type, but the image appears to be a %s image",
+			i, j, b.statedType, b.foundType)
 	case b.kind == kindReference && !slices.ContainsFunc(c.tools, func(t tool) bool { return t.name == b.name }):
 		return invalid("Tool reference '%s' not found in available tools", b.name)
 	case c.strictVersion && b.kind == kindDocument && role == roleAssistant:

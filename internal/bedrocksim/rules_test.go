@@ -17,7 +17,7 @@ var _ = Describe("model rules", func() {
 		call       = `{"role":"user","content":"Hi"},{"role":"assistant","content":[{"type":"tool_use","id":"t1","name":"Read","input":{"stream":1,"cache_control":{"x":1}}}]},`
 		result     = `{"role":"user","content":[{"type":"tool_result","tool_use_id":"t1"}]}`
 		forced     = `"tool_choice":{"type":"any"}`
-		deferred   = `"tools":[` + readTool + `,{"name":"b","input_schema":{},"defer_loading":true}]`
+		deferred   = `"tools":[` + readTool + `,{"name":"b","input_schema":{"type":"object"},"defer_loading":true}]`
 	)
 	newVersion := func(body string) string { return strings.Replace(body, "bedrock-2023-05-31", "2026-10-21", 1) }
 	probes := []struct{ name, body string }{

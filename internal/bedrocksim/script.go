@@ -34,7 +34,9 @@ func script(c *conversation, next seal, steer steering) *reply {
 	case steer.deltas > 0:
 		r.addCounting(steer.deltas)
 	case len(calls) > 0 && len(results) == 0:
-		r.stopReason = stopToolUse
+		if !steer.endTurn {
+			r.stopReason = stopToolUse
+		}
 		r.search(calls)
 		for i, t := range calls {
 			r.add(replyBlock{block: block{kind: kindToolUse, id: callID(c, r.id, i), name: t.name, input: callInput(t, prompt, steer.input)}, called: t})
@@ -64,6 +66,8 @@ func callID(c *conversation, replyID string, n int) string {
 	switch {
 	case c.has(shortToolIDs):
 		return fmt.Sprintf("%.6s%03x", replyID, n)
+	case c.has(numbersCalls):
+		return fmt.Sprintf("call_%d", n)
 	case c.viaOpenAI:
 		return fmt.Sprintf("call_%s%02d", replyID, n)
 	case c.viaConverse:

@@ -51,7 +51,20 @@ func conversationSeal(c *conversation) seal {
 			history.add(m.role, b)
 		}
 	}
-	return seal{model: digestOf(c.id), text: reasoningDigest, prefix: history.sum()}
+	here := c.reasoningSeal()
+	here.prefix = history.sum()
+	return here
+}
+
+// A request that bears an API key does not say which region it is for.
+const defaultRegion = "us-east-1"
+
+// place is where a request is served.
+type place struct{ account, region string }
+
+// reasoningSeal binds encrypted reasoning to its model, account and region.
+func (c *conversation) reasoningSeal() seal {
+	return seal{model: digestOf(c.place.account + "/" + c.id), text: reasoningDigest, previous: digestOf(c.place.region)}
 }
 
 // reasoningDigest tells the encrypted reasoning of other models from Claude's signatures.
@@ -60,10 +73,15 @@ var reasoningDigest = digestOf("reasoning")
 func (s seal) replyID() string { return fmt.Sprintf("%x", s.prefix[:10]) }
 
 // openReasoning returns the id of the reply that encrypted reasoning came from.
-func openReasoning(encrypted string) (string, *apiError) {
+func (c *conversation) openReasoning(encrypted string) (string, *apiError) {
 	claimed, genuine := openSeal(encrypted)
-	if !genuine || claimed.text != reasoningDigest {
+	switch here := c.reasoningSeal(); {
+	case !genuine || claimed.text != here.text:
 		return "", invalid("The encrypted content could not be verified.")
+	case claimed.model != here.model:
+		return "", invalid("encrypted reasoning was created for a different account or model")
+	case claimed.previous != here.previous:
+		return "", invalid("Encrypted content cannot be used in a different region from the one that created it.")
 	}
 	return claimed.replyID(), nil
 }
@@ -71,7 +89,7 @@ func openReasoning(encrypted string) (string, *apiError) {
 func verifyReasoning(c *conversation) *apiError {
 	for _, t := range c.turns() {
 		for _, b := range t.only(kindRedacted) {
-			if _, err := openReasoning(b.signature); err != nil && c.has(closedGPT) {
+			if _, err := c.openReasoning(b.signature); err != nil && c.has(closedGPT) {
 				return err
 			}
 		}

@@ -35,6 +35,8 @@ type Options struct {
 	SessionTokens map[string]string
 	// APIKeys are the Bedrock API keys that every route accepts in place of a signature.
 	APIKeys []string
+	// Account tells one simulated account from another, whose encrypted reasoning it refuses.
+	Account string
 	// Profiles maps opaque ARNs to base model ids, such as anthropic.claude-opus-4-7.
 	Profiles map[string]string
 	// Models maps a base model id, new or known, to the known one that it behaves like.
@@ -153,6 +155,12 @@ func (s *Simulator) answer(c *conversation) (*reply, *apiError) {
 		return nil, err
 	}
 	steer, err := s.steer(c.prompt())
+	if err == errOverflow && c.has(notClaude) {
+		err = c.overflow(c.context + c.inputTokens())
+		if c.viaConverse {
+			err = fromModel(err)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -22,17 +22,19 @@ func newSimulateCommand() *cobra.Command {
 		Use:   "simulate",
 		Short: "Run a strict local Bedrock, for trying Outcrop without an AWS account",
 		Long: `Run a strict local Bedrock that serves InvokeModel, Converse, their streams and CountTokens for Claude;
-Converse for Nova, Llama, Mistral and gpt-oss; and InvokeModel for Titan text embeddings. It also serves
-Messages, Responses and Chat Completions as bedrock-runtime does and, under /mantle or when a request
-is signed for bedrock-mantle, as Mantle does, for Claude, GPT-5.x, gpt-oss and Qwen3.
+Converse for Nova, GPT, gpt-oss, Llama, Mistral, Qwen, DeepSeek, Kimi, MiniMax, GLM, Grok, Gemma, Nemotron
+and Palmyra; and InvokeModel for Titan text embeddings. It also serves Messages, Responses and Chat Completions
+for the models that have them, as bedrock-runtime does and, under /mantle or when a request is signed for
+bedrock-mantle, as Mantle does.
 
 It verifies SigV4 or an API key, refuses what Bedrock refuses, and answers with scripted text, signed thinking
 blocks and calls to the tools that the prompt's first line names. A word in the prompt steers it:
 
   SIM_deltas_200_delayms_50_END   stream 200 deltas, 50 ms apart
-  SIM_fault_NAME_END              fail: cut, eof, exception, errorevent, stall,
+  SIM_fault_NAME_END              fail: cut, eof, exception, errorevent, untyped, stall,
                                   throttle, unavailable, internal, denied or overflow
   SIM_input_BASE64URL_END         use this JSON object as the first tool call's input
+  SIM_endturn_END                 end a reply that calls tools with end_turn
   SIM_guardrail_END               make the request's guardrail, if it has one, intervene
   SIM_redacted_END                add a redacted thinking block to Claude's reply
   SIM_compact_END                 trigger the request's compaction edit, if it has one
