@@ -15,6 +15,7 @@ import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
+	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
 // Profile is a ModelProfile with only the models that it won, under the names that the catalogue is keyed on.
@@ -54,7 +55,7 @@ func layered(base *catalog.Catalog, profiles []Profile) *catalog.Catalog {
 func (g *gateway) addProfile(object *v1alpha1.ModelProfile, tenant string) (conflict *problem) {
 	names, p := profileNames(&object.Spec)
 	if p == nil {
-		p = checkPaths(&object.Spec.ModelFacts)
+		p = cmp.Or(checkPaths("spec", &object.Spec.ModelFacts), checkRejections(object.Spec.Rejections))
 	}
 	if p != nil {
 		return p
@@ -109,16 +110,29 @@ func profileNames(spec *v1alpha1.ModelProfileSpec) (names []string, p *problem) 
 	return names, nil
 }
 
-func checkPaths(facts *v1alpha1.ModelFacts) *problem {
+func checkRejections(rejections []v1alpha1.Rejection) *problem {
+	for i := range rejections {
+		field := fmt.Sprintf("spec.rejections[%d]", i)
+		if err := rejection.Check(&rejections[i]); err != nil {
+			return problemf(ReasonInvalid, field+".message", "%v", err)
+		}
+		if p := checkPaths(field+".facts", &rejections[i].Facts); p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+func checkPaths(parent string, facts *v1alpha1.ModelFacts) *problem {
 	for _, path := range slices.Sorted(maps.Keys(facts.Fields)) {
 		if _, err := catalog.ParsePath(path); err != nil {
-			return problemf(ReasonInvalid, "spec.fields", "%v", err)
+			return problemf(ReasonInvalid, parent+".fields", "%v", err)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(facts.Betas)) {
 		for i, path := range facts.Betas[name].Fields {
 			if _, err := catalog.ParsePath(path); err != nil {
-				return problemf(ReasonInvalid, fmt.Sprintf("spec.betas[%s].fields[%d]", name, i), "%v", err)
+				return problemf(ReasonInvalid, fmt.Sprintf("%s.betas[%s].fields[%d]", parent, name, i), "%v", err)
 			}
 		}
 	}

@@ -1,6 +1,10 @@
 package policy
 
-import "github.com/outcrop-dev/outcrop/api/v1alpha1"
+import (
+	"cmp"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+)
 
 // Report is what a gateway answers at GET /policy on its admin port. Operators read the reports of older and
 // newer pods, so fields are only ever added.
@@ -20,6 +24,14 @@ type Report struct {
 // Learned are facts that Bedrock's rejections showed, and a successful retry confirmed.
 type Learned struct {
 	// Model is the name that a ModelProfile would list, or else an ARN that hides its model.
-	Model string              `json:"model"`
+	Model string `json:"model"`
+	// Scope is where they were learned. An older pod gives none.
+	Scope v1alpha1.FactScope  `json:"scope,omitzero"`
 	Facts v1alpha1.ModelFacts `json:"facts"`
+}
+
+// CompareLearned orders by model, and then by scope.
+func CompareLearned(a, b Learned) int {
+	return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Scope.Provider, b.Scope.Provider),
+		cmp.Compare(a.Scope.Protocol, b.Scope.Protocol), cmp.Compare(a.Scope.Endpoint, b.Scope.Endpoint))
 }

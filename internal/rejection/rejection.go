@@ -1,79 +1,104 @@
-// Package rejection reads what Bedrock's 400 texts say about a model.
+// Package rejection reads what an upstream's error messages say about a model. The wordings are catalogue data.
 package rejection
 
 import (
+	"errors"
+	"reflect"
 	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
-const conversePrefix = "The model returned the following errors: "
-
-// Errors quote callers' field names and values, so a text counts only from the start of a message. One that has the
-// form "path: reason" must be the whole message, since a caller can name a field anything.
-var (
-	levelList = regexp.MustCompile(`^This model does not support effort level '[a-z]+'\. Supported levels: ([a-z]+(?:, [a-z]+)*)\.$`)
-
-	texts = []struct {
-		pattern *regexp.Regexp
-		facts   v1alpha1.ModelFacts
-	}{
-		{sentence(`"thinking\.type\.enabled" is not supported for this model\.`), thinking(v1alpha1.ThinkingFacts{Budget: v1alpha1.Refused})},
-		{sentence(`adaptive thinking is not supported on this model\.?`), thinking(v1alpha1.ThinkingFacts{Adaptive: v1alpha1.Refused})},
-		{sentence(`"thinking\.type\.disabled" is not supported for this model\.`), thinking(v1alpha1.ThinkingFacts{Disabled: "Refused"})},
-		{
-			sentence(`To turn thinking off on this model, send "thinking": \{"type": "between_tools"\} instead of \{"type": "disabled"\}\.`),
-			thinking(v1alpha1.ThinkingFacts{Disabled: "BetweenTools"}),
-		},
-		{
-			sentence(`output_config\.effort '(?:xhigh|max)' is not supported when thinking is disabled on this model\.`),
-			thinking(v1alpha1.ThinkingFacts{Disabled: "UpToHighEffort"}),
-		},
-		{sentence(`This model does not support the effort parameter\.`), v1alpha1.ModelFacts{EffortLevels: []string{}}},
-		{regexp.MustCompile(`^output_config\.effort: Extra inputs are not permitted$`), v1alpha1.ModelFacts{EffortLevels: []string{}}},
-		{sentence("`(?:temperature|top_p|top_k)` is deprecated for this model\\."), v1alpha1.ModelFacts{Sampling: "None"}},
-	}
-)
-
-// sentence matches an opening sentence, and any advice after it.
-func sentence(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`^` + pattern + `(?:$| [A-Z])`)
+// Finding is one way to read a message. Only a retry shows whether it is right.
+type Finding struct {
+	Facts v1alpha1.ModelFacts
+	// Once is set if the request's own content may be the cause, so that the facts must not be remembered.
+	Once bool
+	// UnlessBeta is a beta without which Once holds too.
+	UnlessBeta string
+	// PinnedBy names other facts, such as sampling or fields.top_k, with which a ModelProfile contradicts these.
+	PinnedBy []string
+	// RefusesBetas is set if the message is about betas. Betas are those that it names, if any.
+	RefusesBetas bool
+	Betas        []string
 }
 
-func thinking(facts v1alpha1.ThinkingFacts) v1alpha1.ModelFacts {
-	return v1alpha1.ModelFacts{Thinking: facts}
-}
+// Builtin are the rejections that the built-in catalogue gives to every model.
+func Builtin() []v1alpha1.Rejection { return catalog.Builtin().Lookup(catalog.ID{}).Rejections }
 
-// Facts returns the one fact that a rejection states. Complaints about a pair of samplers, or a sampler together with
-// thinking, state none.
-func Facts(message string) (v1alpha1.ModelFacts, bool) {
-	message = bare(message)
-	if strings.Contains(message, "Extra inputs") && !strings.HasPrefix(message, "output_config.effort: ") {
-		return v1alpha1.ModelFacts{}, false // a caller's field, named like a rejection
-	}
-	for _, text := range texts {
-		if text.pattern.MatchString(message) {
-			return text.facts, true
+// Read gives the findings of a message, in the order in which to try them.
+func Read(rejections []v1alpha1.Rejection, message string) (findings []Finding) {
+	layers := unwrap(message)
+	for i := range rejections {
+		expression, err := compile(rejections[i].Message)
+		if err != nil {
+			continue // the compiler has refused it
+		}
+		for _, text := range layers {
+			match := expression.FindStringSubmatch(text)
+			if match == nil || opensWithCallersName.MatchString(text) && match[0] != text {
+				continue
+			}
+			findings = append(findings, findingsOf(&rejections[i], groups{expression, match})...)
+			break
 		}
 	}
-	if match := levelList.FindStringSubmatch(message); match != nil {
-		named := strings.Split(match[1], ", ")
-		known := slices.DeleteFunc(slices.Clone(catalog.EffortScale), func(level string) bool { return !slices.Contains(named, level) })
-		if len(known) > 0 {
-			return v1alpha1.ModelFacts{EffortLevels: known}, true
+	return findings
+}
+
+// opensWithCallersName is the form "path: reason". A caller can name a field anything, even like a rejection, so such
+// a message counts only if it is matched whole.
+var opensWithCallersName = regexp.MustCompile(`: Extra inputs are not permitted`)
+
+// Check says why a rejection cannot be used.
+func Check(rejection *v1alpha1.Rejection) error {
+	expression, err := regexp.Compile(rejection.Message)
+	if err == nil {
+		_, err = compile(rejection.Message)
+	}
+	if err != nil {
+		return err
+	}
+	if isZero(&rejection.Facts) && !slices.ContainsFunc(expression.SubexpNames(), statesFact) {
+		return errors.New("it would teach nothing; give facts, or a named group such as (?P<maxOutputTokens>\\d+)")
+	}
+	return nil
+}
+
+// compile keeps only the built-in expressions, since a policy's come and go.
+func compile(expression string) (*regexp.Regexp, error) {
+	if compiled := builtinExpressions()[expression]; compiled != nil {
+		return compiled, nil
+	}
+	return regexp.Compile(anchored(expression))
+}
+
+var builtinExpressions = sync.OnceValue(func() map[string]*regexp.Regexp {
+	compiled := map[string]*regexp.Regexp{}
+	for _, rejection := range Builtin() {
+		compiled[rejection.Message] = regexp.MustCompile(anchored(rejection.Message))
+	}
+	return compiled
+})
+
+func anchored(expression string) string { return `^(?:` + expression + `)` }
+
+func isZero(facts *v1alpha1.ModelFacts) bool { return reflect.ValueOf(facts).Elem().IsZero() }
+
+// Facts returns the first facts that a message states of any request, by the built-in rejections.
+func Facts(message string) (v1alpha1.ModelFacts, bool) {
+	for _, finding := range Read(Builtin(), message) {
+		if !finding.Once && !finding.RefusesBetas {
+			return finding.Facts, true
 		}
 	}
 	return v1alpha1.ModelFacts{}, false
 }
 
-// IsInvalidBeta reports whether Bedrock refused one of the request's betas. It never says which.
+// IsInvalidBeta reports whether a message refuses one of the request's betas.
 func IsInvalidBeta(message string) bool {
-	return strings.TrimSuffix(bare(message), ".") == "invalid beta flag"
-}
-
-func bare(message string) string {
-	return strings.TrimPrefix(strings.TrimSpace(message), conversePrefix)
+	return slices.ContainsFunc(Read(Builtin(), message), func(finding Finding) bool { return finding.RefusesBetas })
 }

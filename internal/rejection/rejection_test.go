@@ -34,5 +34,5 @@ var _ = DescribeTable("A rejection states its fact, unless a caller wrote the wo
 	Entry(nil, `This model does not support effort level 'xhigh'. Supported levels: high, low, novel.`, `{"effortLevels":["low","high"]}`),
 	Entry(nil, `This model does not support effort level 'x'. Supported levels: low.'. Supported levels: high, low.`, `{}`),
 	Entry(nil, "`top_p` is deprecated for this model.", `{"sampling":"None"}`),
-	Entry(nil, "`temperature` and `top_p` cannot both be specified for this model. Please use only one.", `{}`),
+	Entry(nil, "`temperature` and `top_p` cannot both be specified for this model. Please use only one.", `{"sampling":"NotBoth"}`),
 )

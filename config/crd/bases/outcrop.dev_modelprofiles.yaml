@@ -393,8 +393,9 @@ spec:
                 description: Rejections are error messages that Outcrop should learn
                   from, besides those of the built-in catalogue.
                 items:
-                  description: Rejection says what one of an upstream's error messages
-                    reveals about a model.
+                  description: |-
+                    Rejection says what one of an upstream's error messages reveals about a model. If several match, they are tried in
+                    order, a ModelProfile's before the built-in ones.
                   properties:
                     facts:
                       description: Facts are learned when the message matches, and
@@ -889,11 +890,22 @@ spec:
                           type: string
                       type: object
                     message:
-                      description: Message is an RE2 expression, matched from the
-                        start of the upstream's message.
+                      description: |-
+                        Message is an RE2 expression, matched from the start of the upstream's message, with or without the wrappers
+                        that Converse and Mantle put around it. Named groups read what the message states:
+                        maxOutputTokens, minOutputTokens and maxCacheMarkers hold a number;
+                        contextTokens and promptTokens together leave room for this request's output;
+                        effortLevels lists the levels that the model takes;
+                        keywords and enforcedKeywords list the schema keywords that it refuses;
+                        betas lists the refused betas, and is empty if the message does not say which;
+                        field, with an optional parent, names a refused field, which is left out only if the catalogue calls it a hint.
                       maxLength: 1024
                       minLength: 1
                       type: string
+                    once:
+                      description: Once mends the refused request and remembers nothing.
+                        It is for a message that one request's content can cause.
+                      type: boolean
                   required:
                   - message
                   type: object

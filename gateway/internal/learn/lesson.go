@@ -1,9 +1,10 @@
-// Package learn turns Bedrock's rejections into facts about a model, and remembers them for a while. The ordinary
-// rules do the adapting.
+// Package learn turns an upstream's refusals into facts about a model, and remembers them for a while. The ordinary
+// rules do the adapting. It also counts the refusals that nothing could mend.
 package learn
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,21 +16,21 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
-const effortBeta = "effort-2025-11-24"
-
-// Lesson is one fact about one model.
+// Lesson is one fact about one model, at one provider, protocol and endpoint.
 type Lesson struct {
-	Kind Kind
+	fact
 	// Model is the name that a ModelProfile would list, or else an ARN that hides its model.
 	Model string
+	Scope v1alpha1.FactScope
 	// tenant is that of the route on which it was learned.
 	tenant string
 	facts  facts
-	// betas were refused together, on protocol if that is set. Bedrock does not say which of them is at fault.
-	betas    []string
-	protocol v1alpha1.Protocol
-	// doubtful is set if the rejection may be the fault of this request alone.
-	doubtful bool
+	// pinnedBy are other facts with which a ModelProfile contradicts this one.
+	pinnedBy []string
+	// betas were refused together. Bedrock does not say which of them is at fault.
+	betas []string
+	// once is set if the refusal may be the fault of this request alone.
+	once bool
 
 	// askedAs is the caller's name for the model, which leads back to its route.
 	askedAs string
@@ -38,90 +39,91 @@ type Lesson struct {
 	combined atomic.Pointer[combination]
 }
 
-type combination struct{ base, with *catalog.Model }
+// combination is a model with a lesson. It has no result if the lesson adds nothing to the base.
+type combination struct{ base, result *catalog.Model }
+
+// Remedy is the lessons that one reading of a refusal gives.
+type Remedy []*Lesson
+
+// TouchesContent reports whether the remedy is about what a model reads. It may then reshape content, and never lose any.
+func (r Remedy) TouchesContent() bool { return slices.ContainsFunc(r, (*Lesson).touchesContent) }
+
+func (l *Lesson) touchesContent() bool { return strings.HasPrefix(string(l.Kind), "inputs.") }
 
 func modelOf(to *policy.Destination) string { return cmp.Or(to.ID.Name(), to.ID.ARN) }
 
 func learns(to *policy.Destination) bool { return to.Thinking.Learn && !to.ThinkingExcepted }
 
-// Propose reads the rejection of a request that went with the given betas. It returns nil if there is nothing to learn.
-func Propose(to *policy.Destination, sentBetas []string, message string) *Lesson {
-	var lessons []*Lesson
-	if stated, found := rejection.Facts(message); found {
-		lessons = split(modelOf(to), &stated)
-	} else if suspects := unknownBetas(to, sentBetas); rejection.IsInvalidBeta(message) && len(suspects) > 0 {
-		lessons = []*Lesson{refusedBetas(modelOf(to), to.Protocol, suspects)}
-	}
-	if len(lessons) == 0 || !lessons[0].fills(to) {
+// Propose reads the refusal of a request that went with the given betas. The remedies come in the order in which to
+// try them.
+func Propose(to *policy.Destination, sentBetas []string, message string) (remedies []Remedy) {
+	if !learns(to) {
 		return nil
 	}
-	lessons[0].tenant = to.Route.Tenant
-	// A model that takes effort only with its beta says this to callers who left the beta out.
-	lessons[0].doubtful = strings.Contains(message, "Extra inputs") && !slices.Contains(sentBetas, effortBeta)
-	return lessons[0]
-}
-
-// unknownBetas are those of which nothing is known. For an ARN, the betas that every Claude model takes count as known.
-func unknownBetas(to *policy.Destination, sent []string) (suspects []string) {
-	anyClaude := catalog.Builtin().Lookup(catalog.ParseID("claude-"))
-	for _, name := range sent {
-		usual, _ := anyClaude.Beta(name)
-		if _, known := to.Model.Beta(name); !known && usual.Support != v1alpha1.Accepted {
-			suspects = append(suspects, strings.Clone(name)) // it outlives the request's body
+	for _, finding := range rejection.Read(to.Model.Rejections, message) {
+		candidates := []Remedy{split(&finding.Facts)}
+		if finding.RefusesBetas {
+			candidates = betaRemedies(to, sentBetas, finding.Betas)
+		}
+		once := finding.Once || finding.UnlessBeta != "" && !slices.Contains(sentBetas, finding.UnlessBeta)
+		for _, remedy := range candidates {
+			for _, l := range remedy {
+				l.Model, l.Scope, l.tenant = modelOf(to), to.Place(), to.Route.Tenant
+				l.pinnedBy, l.once = finding.PinnedBy, once || l.touchesContent()
+			}
+			remedy = slices.DeleteFunc(remedy, func(l *Lesson) bool { return !l.allowed(to) || !l.addsTo(to.Model) })
+			if len(remedy) > 0 {
+				remedies = append(remedies, remedy)
+			}
 		}
 	}
-	slices.Sort(suspects)
-	return suspects
+	return remedies
 }
 
-func refusedBetas(model string, protocol v1alpha1.Protocol, names []string) *Lesson {
-	l := &Lesson{Kind: betas, Model: model, betas: names, protocol: protocol, facts: facts{Betas: map[string]v1alpha1.BetaFacts{}}}
-	for _, name := range names {
-		l.facts.Betas[name] = v1alpha1.BetaFacts{Support: v1alpha1.Refused}
+// about reports whether the lesson was learned of a destination's model and place.
+func (l *Lesson) about(model string, place v1alpha1.FactScope) bool {
+	return l.Model == model && catalog.Covers(l.Scope, place)
+}
+
+// allowed reports whether the route's ThinkingPolicy leaves the matter to learning.
+func (l *Lesson) allowed(to *policy.Destination) bool {
+	return learns(to) && (l.Kind != budget || to.AdaptiveBy == "")
+}
+
+// addsTo reports whether the lesson is news, and no ModelProfile says otherwise.
+func (l *Lesson) addsTo(model *catalog.Model) bool {
+	stated := &model.Unlearned().Stated
+	if len(l.betas) > 0 {
+		return !slices.ContainsFunc(l.betas, func(name string) bool { return pinsBeta(model, name) })
 	}
-	return l
-}
-
-// split makes a lesson of each fact, other than betas.
-func split(model string, all *facts) (lessons []*Lesson) {
-	for _, kind := range Kinds {
-		if one, known := kind.pick(all); known {
-			lessons = append(lessons, &Lesson{Kind: kind, Model: model, facts: one})
-		}
-	}
-	return lessons
-}
-
-// Implied are guesses that can spare the one retry a second rejection. They are never remembered.
-func (l *Lesson) Implied(to *policy.Destination) []*Lesson {
-	if !to.TakesClaudeFields() {
-		return nil
-	}
-	likely := implied(&l.facts)
-	return split(l.Model, &likely)
-}
-
-// fills reports whether the lesson says something that the policy leaves open.
-func (l *Lesson) fills(to *policy.Destination) bool {
-	if _, known := l.Kind.pick(&to.Model.ModelFacts); known || !learns(to) || l.Kind == budget && to.AdaptiveBy != "" {
+	if _, pinned := l.in(stated); pinned {
 		return false
 	}
-	return !slices.ContainsFunc(l.betas, func(name string) bool {
-		_, known := to.Model.Beta(name)
-		return known
-	})
+	for _, name := range l.pinnedBy {
+		if value, pinned := factNamed(name).in(stated); pinned && value.String() != string(v1alpha1.Refused) {
+			return false
+		}
+	}
+	learned, _ := l.in(&l.facts)
+	present, known := l.in(&model.ModelFacts)
+	return !known || !reflect.DeepEqual(learned.Interface(), present.Interface())
 }
 
-// Teach adds the lesson to what a destination knows of its model, unless the fact is known already.
+// Teach adds the lesson to what a destination knows of its model, and reports whether that changed anything.
 func (l *Lesson) Teach(to *policy.Destination) bool {
-	if !l.fills(to) {
+	if !l.allowed(to) {
 		return false
 	}
 	cached := l.combined.Load()
 	if cached == nil || cached.base != to.Model {
-		cached = &combination{to.Model, to.Model.With(&l.facts, "learned "+string(l.Kind))}
+		cached = &combination{base: to.Model}
+		if l.addsTo(to.Model) {
+			cached.result = to.Model.WithLearned(&l.facts, "learned "+string(l.Kind))
+		}
 		l.combined.Store(cached)
 	}
-	to.Assume(cached.with)
-	return true
+	if cached.result != nil {
+		to.Assume(cached.result)
+	}
+	return cached.result != nil
 }

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
@@ -13,7 +12,7 @@ import (
 // Tenants' lessons are left out, or the gateway's owner would be advised to commit them for everyone.
 func (s *Store) Open(table *policy.Table) (open []*Lesson) {
 	for _, l := range slices.Concat(s.own.models.live(), s.own.betas.live()) {
-		if to := l.destination(table); len(l.betas) <= 1 && to != nil && l.fills(to) {
+		if to := l.destination(table); len(l.betas) <= 1 && to != nil && l.allowed(to) && l.addsTo(to.Model) {
 			open = append(open, l)
 		}
 	}
@@ -29,6 +28,7 @@ func (l *Lesson) destination(table *policy.Table) *policy.Destination {
 		}
 		for i := range route.Spec.Targets {
 			if to, err := table.Resolve(route, &route.Spec.Targets[i], name, ""); err == nil && modelOf(to) == l.Model {
+				to.Assume(to.Model.At(l.Scope))
 				return to
 			}
 		}
@@ -36,31 +36,28 @@ func (l *Lesson) destination(table *policy.Table) *policy.Destination {
 	return nil
 }
 
-// Report joins lessons by model.
+// Report joins lessons by model and scope.
 func Report(lessons []*Lesson) (report []policy.Learned) {
-	joined := map[string]*catalog.Model{}
 	for _, l := range lessons {
-		if joined[l.Model] == nil {
-			joined[l.Model] = &catalog.Model{}
+		i := slices.IndexFunc(report, func(r policy.Learned) bool { return r.Model == l.Model && r.Scope == l.Scope })
+		if i < 0 {
+			i, report = len(report), append(report, policy.Learned{Model: l.Model, Scope: l.Scope})
 		}
-		joined[l.Model] = joined[l.Model].With(&l.facts, "")
+		report[i].Facts = (&catalog.Model{ModelFacts: report[i].Facts}).With(&l.facts, "").ModelFacts
 	}
-	for _, model := range slices.Sorted(maps.Keys(joined)) {
-		report = append(report, policy.Learned{Model: model, Facts: joined[model].ModelFacts})
-	}
+	slices.SortFunc(report, policy.CompareLearned)
 	return report
 }
 
 // Restore remembers what another gateway reported.
 func (s *Store) Restore(report []policy.Learned) {
 	for _, learned := range report {
-		for _, l := range split(learned.Model, &learned.Facts) {
-			s.Remember(l, learned.Model)
-		}
-		for _, name := range slices.Sorted(maps.Keys(learned.Facts.Betas)) {
-			if learned.Facts.Betas[name].Support == v1alpha1.Refused {
-				s.Remember(refusedBetas(learned.Model, "", []string{name}), learned.Model)
+		for _, l := range split(&learned.Facts) {
+			if l.Kind == betas && l.facts.Betas[l.key].Support == v1alpha1.Refused {
+				l = refusedBetas([]string{l.key})
 			}
+			l.Model, l.Scope = learned.Model, learned.Scope
+			s.Remember(l, learned.Model)
 		}
 	}
 }

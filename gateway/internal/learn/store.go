@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,26 +61,30 @@ func (s *lessonList) live() []*Lesson {
 	return lessons
 }
 
-// Remember keeps a lesson that a retry has confirmed, and reports whether it is news.
+// Remember keeps a lesson that a retry has confirmed, in place of an older value, and reports whether it is news.
 func (s *Store) Remember(l *Lesson, askedAs string) bool {
-	if l.doubtful || len(askedAs) > maxName || len(l.betas) > maxBetasInSet || !all(l.betas, betaName.MatchString) {
+	if l.once || len(askedAs) > maxName || len(l.betas) > maxBetasInSet || !all(l.betas, betaName.MatchString) {
 		return false
 	}
 	own := s.lessonsOf(l.tenant)
 	list, limit := &own.models, maxModelLessons
-	if l.Kind == betas {
+	if len(l.betas) > 0 {
 		list, limit = &own.betas, maxBetaLessons
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	held := list.live()
-	if slices.ContainsFunc(held, func(old *Lesson) bool {
-		return old.Model == l.Model && old.Kind == l.Kind && old.protocol == l.protocol && slices.Equal(old.betas, l.betas)
-	}) {
+	held := slices.Clone(list.live())
+	i := slices.IndexFunc(held, func(old *Lesson) bool {
+		return old.Model == l.Model && old.fact == l.fact && old.Scope == l.Scope && slices.Equal(old.betas, l.betas)
+	})
+	if i >= 0 && reflect.DeepEqual(held[i].facts, l.facts) {
 		return false
 	}
+	if i >= 0 {
+		held = slices.Delete(held, i, i+1)
+	}
 	l.Model, l.askedAs, l.expires = strings.Clone(l.Model), strings.Clone(askedAs), time.Now().Add(lifetime)
-	next := append(slices.Clone(held[max(len(held)+1-limit, 0):]), l)
+	next := append(held[max(len(held)+1-limit, 0):], l)
 	list.Store(&next)
 	return true
 }
@@ -90,9 +95,9 @@ func (s *Store) Teach(to *policy.Destination) (taught []Kind) {
 	if len(lessons) == 0 {
 		return nil
 	}
-	model := modelOf(to)
+	model, place := modelOf(to), to.Place()
 	for _, l := range lessons {
-		if l.Model == model && l.Teach(to) {
+		if l.about(model, place) && l.Teach(to) {
 			taught = append(taught, l.Kind)
 		}
 	}
@@ -104,7 +109,7 @@ func (s *Store) Teach(to *policy.Destination) (taught []Kind) {
 func (s *Store) RefusedBetas(to *policy.Destination, sent []string) (matching []*Lesson) {
 	carried := func(name string) bool { return slices.Contains(sent, name) }
 	for _, l := range s.lessonsOf(to.Route.Tenant).betas.live() {
-		if all(l.betas, carried) && (l.protocol == "" || l.protocol == to.Protocol) && l.Model == modelOf(to) && l.fills(to) {
+		if all(l.betas, carried) && l.about(modelOf(to), to.Place()) && l.allowed(to) && l.addsTo(to.Model) {
 			matching = append(matching, l)
 		}
 	}

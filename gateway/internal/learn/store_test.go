@@ -18,7 +18,7 @@ func unlisted(n int) *policy.Destination {
 }
 
 func (s *Store) rememberSampling(n int) bool {
-	return s.Remember(Propose(unlisted(n), nil, "`top_k` is deprecated for this model."), "alias")
+	return s.Remember(Propose(unlisted(n), nil, "`top_k` is deprecated for this model.")[0][0], "alias")
 }
 
 // These are plain tests, since synctest's clock needs a testing.T.
@@ -26,7 +26,7 @@ func TestLessonsLastOneHour(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, store, sent := NewWithT(t), &Store{}, []string{"soon"}
 		store.rememberSampling(0)
-		store.Remember(Propose(unlisted(0), sent, "invalid beta flag"), "alias")
+		store.Remember(Propose(unlisted(0), sent, "invalid beta flag")[0][0], "alias")
 		time.Sleep(time.Hour - time.Second)
 		g.Expect(store.Teach(unlisted(0))).To(HaveLen(1))
 		g.Expect(store.RefusedBetas(unlisted(0), sent)).To(HaveLen(1))
@@ -52,7 +52,7 @@ func TestTenantPushesOutOnlyItsOwnLessons(t *testing.T) {
 	for n := range maxModelLessons + 1 {
 		to := unlisted(n)
 		to.Route.Tenant = "red"
-		g.Expect(store.Remember(Propose(to, nil, "`top_k` is deprecated for this model."), "alias")).To(BeTrue())
+		g.Expect(store.Remember(Propose(to, nil, "`top_k` is deprecated for this model.")[0][0], "alias")).To(BeTrue())
 	}
 	g.Expect(store.Teach(unlisted(0))).To(HaveLen(1))
 	g.Expect(store.Teach(unlisted(1))).To(BeEmpty())

@@ -23,6 +23,7 @@ type target struct {
 	backend *upstream.Backend
 	// tellBreaker is nil once the target's breaker has its result.
 	tellBreaker func(error)
+	mending     mending
 }
 
 // report gives the target's breaker its result. Only the first one counts.

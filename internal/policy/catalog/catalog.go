@@ -41,6 +41,8 @@ type Catalog struct {
 	facts map[string]func() *Model
 	// patterns are the keys that end in *, longest first.
 	patterns []string
+	// unknown is the model that no entry matches.
+	unknown func() *Model
 }
 
 // Builtin is the catalogue that ships with this release.
@@ -70,6 +72,7 @@ func (c *Catalog) With(entries []Entry) *Catalog {
 		}
 	}
 	slices.SortFunc(next.patterns, func(a, b string) int { return len(b) - len(a) })
+	next.unknown = sync.OnceValue(next.hiddenModel)
 	return next
 }
 
@@ -91,10 +94,8 @@ func (c *Catalog) merge(key string) *Model {
 	return all.at(v1alpha1.FactScope{Provider: v1alpha1.ProviderBedrock})
 }
 
-var unknown = &Model{Source: builtinSource}
-
 // Lookup returns the facts that hold for a base model on all of Bedrock; Model.At adds those of one protocol.
-// Of an ARN that hides its model nothing is known.
+// Of an ARN that hides its model no fact is known.
 func (c *Catalog) Lookup(id ID) *Model {
 	name := id.Name()
 	if facts := c.facts[name]; facts != nil {
@@ -105,7 +106,7 @@ func (c *Catalog) Lookup(id ID) *Model {
 			return c.facts[key]()
 		}
 	}
-	return unknown
+	return c.unknown()
 }
 
 // Names lists the models that are known by name, in the order of their first entries.

@@ -25,6 +25,8 @@ type Model struct {
 	Rejections []v1alpha1.Rejection
 
 	places *places
+	// unlearned is nil unless some facts were learned.
+	unlearned *Model
 }
 
 // Gate is a protocol field that a request cannot simply hold.

@@ -40,5 +40,8 @@ func (m *Model) At(place v1alpha1.FactScope) *Model {
 	if m.places == nil {
 		return m
 	}
-	return m.places.at(place)
+	if there := m.places.at(place); there != m.unlearned {
+		return there
+	}
+	return m // with what was learned there
 }
