@@ -41,6 +41,8 @@ type Error struct {
 	Cause Cause
 	// Final tells clients not to retry, whatever the status.
 	Final bool
+	// Uncarried is set if the request is sound, and only the upstream's protocol has no place for it.
+	Uncarried bool
 	// Detail is for the log, and never for the caller.
 	Detail string
 }

@@ -25,7 +25,9 @@ func (openAI) RequestIDHeader() string { return "X-Request-Id" }
 
 func (openAI) StreamType() string { return sse.ContentType }
 
-func (openAI) TokenCount(tokens int) []byte { return Anthropic.TokenCount(tokens) }
+func (openAI) TokenCount(tokens int) []byte {
+	return j.Object(j.Field("object", j.String("response.input_tokens")), j.Field("input_tokens", j.Int(tokens))).Bytes()
+}
 
 func (openAI) Error(failure *apierror.Error, _ string, _ http.Header) (int, []byte) {
 	return withoutOverloaded(failure.Status), j.Object(j.Field("error", openAIError(failure))).Bytes()

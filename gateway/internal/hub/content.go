@@ -6,6 +6,22 @@ import j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 // Only the Responses protocol takes it back.
 const ResponsesSignature = "outcrop.responses."
 
+// StorageAdvice tells the users of a client that refers to stored items by default how to stop it.
+const StorageAdvice = "with the Vercel AI SDK, set providerOptions: {openai: {store: false}}"
+
+// DocumentTypes are the media types of the documents that Bedrock reads, by their file extension.
+var DocumentTypes = map[string]string{
+	"pdf":  "application/pdf",
+	"txt":  "text/plain",
+	"md":   "text/markdown",
+	"csv":  "text/csv",
+	"html": "text/html",
+	"doc":  "application/msword",
+	"docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+	"xls":  "application/vnd.ms-excel",
+	"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
 // Text makes a text block.
 func Text(text j.Value) j.Value { return j.Typed("text", j.Field("text", text)) }
 

@@ -7,7 +7,9 @@ func (r *Request) ProtocolCause() string { return "the limits of " + string(r.To
 
 // Uncarried is the 400 for a field or block that the upstream's protocol has no place for.
 func (r *Request) Uncarried(name string) *apierror.Error {
-	return apierror.Invalid("%.200s: cannot be sent to %s by %s", name, r.To.ModelName(), r.To.Protocol)
+	failure := apierror.Invalid("%.200s: cannot be sent to %s by %s", name, r.To.ModelName(), r.To.Protocol)
+	failure.Uncarried = true
+	return failure
 }
 
 // OmitHosted discloses that a tool which Bedrock does not run is left out. If the caller forced it, that is a 400.

@@ -3,6 +3,7 @@ package ingress
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
@@ -41,12 +42,13 @@ type Path struct {
 }
 
 var paths = map[string]Path{
-	"/v1/messages":              {API: "messages", Operation: Infer, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
-	"/v1/messages/count_tokens": {API: "count_tokens", Operation: Count, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
-	"/v1/chat/completions":      {API: "chat", Operation: Infer, Envelope: envelope.Chat, dialect: chat.Dialect{}},
-	"/v1/responses":             {API: "responses", Operation: Infer, Envelope: envelope.Responses, dialect: responses.Dialect{}},
-	"/v1/models":                {API: "models", Operation: ListModels, Envelope: envelope.Anthropic},
-	"/inference-profiles":       {API: "profiles", Operation: ListProfiles, Envelope: envelope.Converse},
+	"/v1/messages":               {API: "messages", Operation: Infer, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
+	"/v1/messages/count_tokens":  {API: "count_tokens", Operation: Count, Envelope: envelope.Anthropic, dialect: messages.Dialect{}},
+	"/v1/chat/completions":       {API: "chat", Operation: Infer, Envelope: envelope.Chat, dialect: chat.Dialect{}},
+	"/v1/responses":              {API: "responses", Operation: Infer, Envelope: envelope.Responses, dialect: responses.Dialect{}},
+	"/v1/responses/input_tokens": {API: "count_tokens", Operation: Count, Envelope: envelope.Responses, dialect: responses.Dialect{}},
+	"/v1/models":                 {API: "models", Operation: ListModels, Envelope: envelope.Anthropic},
+	"/inference-profiles":        {API: "profiles", Operation: ListProfiles, Envelope: envelope.Converse},
 	// Claude Code opens its connection with this.
 	"/api/hello": {API: "hello", Operation: Hello, Envelope: envelope.Anthropic},
 }
@@ -64,14 +66,14 @@ var modelOperations = map[string]Path{
 func Match(r *http.Request) (Path, error) {
 	path, method := find(r.URL.Path), http.MethodGet
 	// Both vendors' clients list models at one path. Anthropic's always send their version.
-	if path.Envelope == envelope.Anthropic && (strings.HasPrefix(r.URL.Path, "/openai/") ||
+	if path.Envelope == envelope.Anthropic && (isOpenAIPath(r.URL.Path) ||
 		path.Operation == ListModels && r.Header["Anthropic-Version"] == nil && !strings.HasPrefix(r.URL.Path, "/anthropic/")) {
 		path.Envelope = envelope.Chat
 	}
 	switch path.Operation {
 	case Unknown:
 		path.API = "unknown"
-		return path, apierror.Errorf(http.StatusNotFound, "Outcrop serves nothing at %.200q.", r.URL.Path)
+		return path, notServed(r.URL.Path)
 	case Hello:
 		method = r.Method
 	case Infer, Count:
@@ -81,6 +83,29 @@ func Match(r *http.Request) (Path, error) {
 		return path, apierror.Errorf(http.StatusMethodNotAllowed, "Use %s for %.200q.", method, r.URL.Path)
 	}
 	return path, nil
+}
+
+// openAIResources are the first segments of the paths that only OpenAI's API has.
+var openAIResources = []string{
+	"assistants", "audio", "batches", "chat", "completions", "containers", "conversations", "embeddings", "evals", "fine_tuning",
+	"images", "moderations", "realtime", "responses", "threads", "uploads", "vector_stores", "videos",
+}
+
+// isOpenAIPath also knows the path of a client whose base URL lacks /v1.
+func isOpenAIPath(urlPath string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(urlPath, "/v1"), "/"), "/")
+	return first == "openai" || slices.Contains(openAIResources, first)
+}
+
+func notServed(urlPath string) error {
+	if strings.TrimPrefix(urlPath, "/openai") == "/v1/responses/compact" {
+		failure := apierror.Invalid("Outcrop cannot compact a Responses conversation. Ask the model for a summary by /v1/responses, and send that in place of the earlier items.")
+		failure.Code = "unsupported_operation"
+		return failure
+	}
+	failure := apierror.Errorf(http.StatusNotFound, "Outcrop serves nothing at %.200q.", urlPath)
+	failure.Code = "unknown_url"
+	return failure
 }
 
 // find takes the URL's path unescaped. A model is then all that lies between the fixed parts, however an ARN was written.

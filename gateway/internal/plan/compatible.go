@@ -76,7 +76,9 @@ func (p *Plan) nameInBody(request *hub.Request, body j.Value) (j.Value, error) {
 	options := request.Options
 	switch {
 	case options.GuardrailID+options.GuardrailVersion != "" && !p.To.EnforcesGuardrails():
-		return body, apierror.Invalid("guardrail: %s on %s would answer without applying it", p.To.Protocol, p.To.Endpoint)
+		failure := apierror.Invalid("guardrail: %s on %s would answer without applying it", p.To.Protocol, p.To.Endpoint)
+		failure.Uncarried = true
+		return body, failure
 	case p.To.Endpoint == v1alpha1.EndpointRuntime:
 		return body, options.WriteHeader(p.Header)
 	case options.Latency != "" && options.Latency != "standard":

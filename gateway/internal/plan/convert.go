@@ -11,6 +11,7 @@ import (
 // convert gives a call the upstream's dialect, fitted to its model.
 func convert(request *hub.Request, upstream hub.Dialect) (body j.Value, err error) {
 	if request.Call.Dialect == upstream {
+		request.Tidy()
 		body, err = upstream.Splice(request, func() error { return rules.Apply(request) })
 	} else {
 		body, err = transcode(request, upstream)

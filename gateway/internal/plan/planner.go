@@ -110,7 +110,11 @@ func (p *Planner) plan(target *v1alpha1.Target) (*Plan, error) {
 	if wished != "" && to.Protocol != wished {
 		changes.Add(hub.RuleProtocol, string(to.Protocol), "claudeProtocol of ModelGateway "+p.Table.Gateway)
 	}
-	return p.buildInformed(to, changes)
+	planned, err := p.buildInformed(to, changes)
+	if to.Automatic && isUncarried(err) {
+		return p.planOtherProtocol(to, err)
+	}
+	return planned, err
 }
 
 func wishedProtocol(header http.Header) (v1alpha1.Protocol, error) {

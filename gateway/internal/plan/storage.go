@@ -18,7 +18,7 @@ import (
 func (p *Plan) guardStorage(request *hub.Request, body j.Value) (j.Value, error) {
 	route := p.To.Route
 	if body.Get("conversation").Present() || refersToItems(body.Get("input")) {
-		return body, apierror.Invalid("conversation, item_reference: the gateway cannot tell whose they are; send the items themselves, or previous_response_id")
+		return body, apierror.Invalid("conversation, item_reference: the gateway cannot tell whose they are; send the items themselves, or previous_response_id; %s", hub.StorageAdvice)
 	}
 	store, previous := body.Get("store"), body.Get("previous_response_id")
 	if !route.Spec.AllowStore || request.Translation != nil {

@@ -1,19 +1,12 @@
 package converse
 
-import j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+import (
+	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
+	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+)
 
 // documentTypes are the media types of Converse's document formats.
-var documentTypes = map[string]string{
-	"pdf":  "application/pdf",
-	"txt":  "text/plain",
-	"md":   "text/markdown",
-	"csv":  "text/csv",
-	"html": "text/html",
-	"doc":  "application/msword",
-	"docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-	"xls":  "application/vnd.ms-excel",
-	"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
+var documentTypes = hub.DocumentTypes
 
 // citationForms pair a Messages citation type, and the names of its fields, with a Converse location.
 var citationForms = []struct {
