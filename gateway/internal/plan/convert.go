@@ -6,6 +6,7 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rules"
+	"github.com/outcrop-dev/outcrop/gateway/internal/shape"
 )
 
 // convert gives a call the upstream's dialect, fitted to its model.
@@ -17,6 +18,9 @@ func convert(request *hub.Request, upstream hub.Dialect) (body j.Value, err erro
 		body, err = transcode(request, upstream)
 	}
 	if err != nil {
+		return body, err
+	}
+	if body, err = shape.Apply(request, body); err != nil {
 		return body, err
 	}
 	return body, prepareReply(request, upstream)
@@ -33,6 +37,9 @@ func transcode(request *hub.Request, upstream hub.Dialect) (body j.Value, err er
 		return body, err
 	}
 	if err := rules.Apply(request); err != nil {
+		return body, err
+	}
+	if err := shape.Prepare(request); err != nil {
 		return body, err
 	}
 	body, translation.Reader, err = upstream.Encode(request)

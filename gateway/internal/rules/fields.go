@@ -6,7 +6,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
-	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+	"github.com/outcrop-dev/outcrop/gateway/internal/shape"
 )
 
 // fitFields removes the fields that the model refuses, and adds the betas that the others need. Paths start at the
@@ -16,15 +16,15 @@ func fitFields(r *hub.Request) {
 		if slices.ContainsFunc(gate.Betas, func(name string) bool { return slices.Contains(r.Betas, name) }) {
 			continue
 		}
-		var removed removal
-		stripped := removed.without(r.Body, gate.Path)
+		var removed shape.Removal
+		stripped := removed.Without(r.Body, gate.Path)
 		switch {
 		case stripped.Same(r.Body):
 			continue
 		case len(gate.Betas) > 0:
 			addBeta(r, gate.Betas[0])
 			continue
-		case !removed.meaningful:
+		case !removed.Meaningful:
 			r.Changes.Add(hub.RuleDropped, gate.Field, r.To.Model.Source)
 		case gate.Field == "cache_control":
 			stripped = markLastBlock(stripped, r.Body.Get("cache_control"))
@@ -38,40 +38,6 @@ func fitFields(r *hub.Request) {
 		}
 		r.Body = stripped
 	}
-}
-
-// removal notes whether anything that it took out asked for something, which null and false do not.
-type removal struct{ meaningful bool }
-
-// without removes what a path points at, and any object or list that this leaves empty.
-func (m *removal) without(object j.Value, path []catalog.Step) j.Value {
-	step, rest := path[0], path[1:]
-	before := object.Get(step.Name)
-	if !before.Exists() || step.Equals != "" && before.Text() != step.Equals {
-		return object
-	}
-	inside := func(value j.Value) j.Value {
-		if len(rest) == 0 {
-			m.meaningful = m.meaningful || value.Present() && (value.Kind() != j.KindBool || value.True())
-			return j.Value{}
-		}
-		return m.without(value, rest)
-	}
-	var after j.Value
-	if step.Each {
-		after = before.Map(func(_ int, item j.Value) j.Value {
-			if step.Type != "" && !strings.HasPrefix(item.Type(), step.Type) {
-				return item
-			}
-			return inside(item)
-		})
-	} else {
-		after = inside(before)
-	}
-	if after.Same(before) {
-		return object
-	}
-	return object.Set(step.Name, after.OmitEmpty())
 }
 
 // mendMessage removes a message that was only there to carry what is gone. One that still sets an effort stays.

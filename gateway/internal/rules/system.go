@@ -3,33 +3,13 @@ package rules
 import (
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
-	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+	"github.com/outcrop-dev/outcrop/gateway/internal/shape"
 )
 
-// fitSystemMessages makes user text of system-role messages where they are refused. They stay in position: moved
-// into the system prompt, each would change the prefix of the whole conversation.
+// fitSystemMessages comes before the rules that depend on a turn's role, or on the fields of system messages.
 func fitSystemMessages(r *hub.Request) {
 	keepLastEffort(r)
-	cause := r.To.Model.Source
-	switch {
-	case r.To.Protocol == v1alpha1.ProtocolConverse:
-		cause = r.ProtocolCause()
-	case r.To.Model.SystemMessages != v1alpha1.Refused:
-		return
-	}
-	r.Set("messages", r.Body.Get("messages").Map(func(_ int, message j.Value) j.Value {
-		if hub.Role(message) != "system" {
-			return message
-		}
-		r.Changes.Add(hub.RuleReshaped, "system_message", cause)
-		if message.Get("clear_at").Present() {
-			r.Changes.Lose(hub.RuleDropped, "messages[].clear_at", cause)
-		}
-		if !message.Get("content").OmitEmpty().Exists() {
-			return j.Value{}
-		}
-		return message.Set("role", j.String("user")).Delete("output_config", "clear_at")
-	}))
+	shape.FitSystemMessages(r)
 }
 
 // keepLastEffort makes the latest message's effort that of the request, if messages cannot carry their own.

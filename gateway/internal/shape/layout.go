@@ -271,7 +271,7 @@ var responsesLayout = layout{
 	tools: path{"tools"}, schema: path{"parameters"},
 	choices: []path{{"tool_choice", "name"}},
 	formats: []format{{path{"text", "format", "schema"}, path{"text", "format", "strict"}}},
-	maxName: 64, maxID: 64,
+	maxName: 128, maxID: 64,
 	marker: "prompt_cache_breakpoint",
 	renames: renames(
 		"max_tokens", "max_output_tokens", "output_config.effort", "reasoning.effort", "output_config.format", "text.format",

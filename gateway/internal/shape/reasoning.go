@@ -44,12 +44,12 @@ func (p *pass) fitReasoning() {
 			return turn
 		})
 	}
-	if !p.found.kinds[kindReasoning] || replay == "" && !p.r.To.ForeignReasoning {
+	if !p.found.kinds[kindReasoning] || replay == "" && !p.foreign {
 		return
 	}
 	takes := func(block j.Value) bool {
 		switch form := p.formOf(block); {
-		case form == replayEncrypted && p.r.To.ForeignReasoning:
+		case form == replayEncrypted && p.foreign:
 			p.r.Changes.Lose(hub.RuleDropped, reasoningDetail, "its encryption for another model, region or account")
 		case replay == "" || form == replay:
 			return true

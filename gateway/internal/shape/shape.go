@@ -18,6 +18,7 @@ type pass struct {
 	// found is what the conversation held when it was last surveyed.
 	found    survey
 	reserved bool
+	foreign  bool
 	err      error
 }
 

@@ -16,7 +16,7 @@ type Step struct {
 	Equals string
 }
 
-var step = regexp.MustCompile(`^([\w-]+)(?:(\[)(?:type=(\w+))?\]|=(\w+))?$`)
+var step = regexp.MustCompile(`^([\w$-]+)(?:(\[)(?:type=([\w-]+))?\]|=([\w-]+))?$`)
 
 // ParsePath reads a path such as tools[].strict, thinking.display=updates or context_management.edits[type=compact].
 func ParsePath(text string) (path []Step, err error) {
