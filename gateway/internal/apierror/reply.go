@@ -1,6 +1,10 @@
 package apierror
 
-import "net/http"
+import (
+	"net/http"
+
+	"github.com/tidwall/gjson"
+)
 
 // Untranslatable reports a reply that the caller's dialect cannot be given.
 func Untranslatable(format string, args ...any) *Error {
@@ -17,4 +21,15 @@ func BrokenStream(problem string) error {
 // NotAReply reports a 200 that holds something else, such as a proxy's web page.
 func NotAReply() *Error {
 	return Errorf(http.StatusBadGateway, "The Bedrock endpoint answered 200 with something that is not a model's reply.")
+}
+
+// Untyped reads an error that stands in a reply's place with no type, as {"message":…} or {"error":…} does.
+// It returns nil for any other JSON.
+func Untyped(data string) *Error {
+	for _, path := range [...]string{"message", "Message", "error.message", "error"} {
+		if words := gjson.Get(data, path).Str; words != "" {
+			return Errorf(http.StatusInternalServerError, "%s", words)
+		}
+	}
+	return nil
 }

@@ -3,7 +3,6 @@ package envelope
 import (
 	"cmp"
 	"net/http"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -73,11 +72,8 @@ var openAICodes = map[apierror.Type]string{
 
 func openAIError(failure *apierror.Error) j.Value {
 	kind, code := string(failure.Type), cmp.Or(failure.Code, openAICodes[failure.Type])
-	switch {
-	case failure.Status >= http.StatusInternalServerError:
+	if failure.Status >= http.StatusInternalServerError {
 		kind, code = "server_error", cmp.Or(code, "server_error")
-	case strings.Contains(failure.Message, "prompt is too long"), strings.Contains(failure.Message, "exceed context limit"):
-		code = "context_length_exceeded"
 	}
 	return j.Object(j.Field("message", j.String(failure.Message)), j.Field("type", j.String(kind)),
 		j.Field("param", j.NonEmpty(failure.Param).Or(j.Null)), j.Field("code", j.NonEmpty(code).Or(j.Null)))

@@ -23,6 +23,9 @@ type Dialect interface {
 	WatchFrame(frame Frame, progress *Progress)
 	// ReplyUsage reads the token counts of a whole reply.
 	ReplyUsage(reply string) meter.Usage
+	// MendReply and MendFrame correct the call ids and the stop reason of a reply, and keep its other bytes.
+	MendReply(reply string, mending *Mending)
+	MendFrame(frame Frame, mending *Mending)
 }
 
 // ReplyReader gives an upstream's reply the Messages shape. One of its methods is used, for one reply.

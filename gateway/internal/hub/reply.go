@@ -28,3 +28,33 @@ func StopReason(message j.Value) string {
 	}
 	return message.Get("stop_reason").Text()
 }
+
+// Native is the type of a block, or of a delta, that the hub has no form for. Its field "value" is the dialect's own.
+// Only the readers of Dialect.Recode make one, so it always reaches a writer of the same dialect.
+const Native = "outcrop_native"
+
+// FieldNative is a field of a message, in which such a reader leaves what else its writer should pass on.
+const FieldNative = "outcrop_native"
+
+// Wrap makes a Native block or delta.
+func Wrap(value j.Value) j.Value { return j.Typed(Native, j.Field("value", value)) }
+
+// WebCitation is the type of a citation of a web page.
+const WebCitation = "web_search_result_location"
+
+// Explanation is why the model refused, if it says.
+func Explanation(message j.Value) j.Value {
+	return message.Get("stop_details", "explanation").OmitEmpty()
+}
+
+// PartialRecoder is a Dialect in which a request can ask for more than a reply in the hub's shape holds.
+type PartialRecoder interface {
+	// Unrecodable names a field of a request that does so, if there is one.
+	Unrecodable(body j.Value) string
+}
+
+// CanFilterReply reports whether FilterReply can be used. If not, using it refuses the request.
+func (r *Request) CanFilterReply() bool {
+	dialect, partial := r.Call.Dialect.(PartialRecoder)
+	return r.Translation != nil || !partial || dialect.Unrecodable(r.Call.Body) == ""
+}

@@ -10,6 +10,8 @@ import (
 // Usage counts tokens as Anthropic does: Input leaves out what was read from or written to the cache.
 type Usage struct {
 	Input, Output, CacheRead, CacheWrite int
+	// Reasoning is the part of Output that the model spent on thinking, where the upstream says.
+	Reasoning int
 }
 
 // UsageOf reads a Messages usage object.
@@ -18,6 +20,9 @@ func UsageOf(usage j.Value) Usage { return Usage{}.Updated(gjson.Parse(usage.Str
 // Updated takes newer counts from a Messages usage object, since a stream reports running totals and may leave some out.
 func (u Usage) Updated(counts gjson.Result) Usage {
 	counts.ForEach(func(name, count gjson.Result) bool {
+		if name.Str == "output_tokens_details" {
+			count = count.Get("thinking_tokens")
+		}
 		if count.Type != gjson.Number {
 			return true
 		}
@@ -26,6 +31,8 @@ func (u Usage) Updated(counts gjson.Result) Usage {
 			u.Input = int(count.Int())
 		case "output_tokens":
 			u.Output = int(count.Int())
+		case "output_tokens_details":
+			u.Reasoning = int(count.Int())
 		case "cache_read_input_tokens":
 			u.CacheRead = int(count.Int())
 		case "cache_creation_input_tokens":
@@ -35,10 +42,10 @@ func (u Usage) Updated(counts gjson.Result) Usage {
 	})
 	// The pass that makes a summary is billed, but counted only here.
 	if iterations := counts.Get("iterations").Array(); len(iterations) > 0 {
-		u = Usage{}
+		u = Usage{Reasoning: u.Reasoning}
 		for _, iteration := range iterations {
 			pass := Usage{}.Updated(iteration)
-			u = Usage{u.Input + pass.Input, u.Output + pass.Output, u.CacheRead + pass.CacheRead, u.CacheWrite + pass.CacheWrite}
+			u = Usage{u.Input + pass.Input, u.Output + pass.Output, u.CacheRead + pass.CacheRead, u.CacheWrite + pass.CacheWrite, u.Reasoning}
 		}
 	}
 	return u
@@ -49,7 +56,12 @@ func (u Usage) Prompt() int { return u.Input + u.CacheRead + u.CacheWrite }
 
 // Value is a Messages usage object.
 func (u Usage) Value() j.Value {
+	var details j.Value
+	if u.Reasoning > 0 {
+		details = j.Object(j.Field("thinking_tokens", j.Int(u.Reasoning)))
+	}
 	return j.Object(
 		j.Field("input_tokens", j.Int(u.Input)), j.Field("cache_creation_input_tokens", j.Int(u.CacheWrite)),
-		j.Field("cache_read_input_tokens", j.Int(u.CacheRead)), j.Field("output_tokens", j.Int(u.Output)))
+		j.Field("cache_read_input_tokens", j.Int(u.CacheRead)), j.Field("output_tokens", j.Int(u.Output)),
+		j.Field("output_tokens_details", details))
 }

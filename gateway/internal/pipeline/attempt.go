@@ -35,6 +35,7 @@ func (x *exchange) attempt(ctx context.Context, t *target, p *plan.Plan) (err er
 		if err != nil {
 			a.result.Failure = apierror.From(err)
 		}
+		x.record.Changes = p.Changes // the reply may have added some
 		x.record.Attempts = append(x.record.Attempts, a.result)
 		if span != nil {
 			span.End(a.result)

@@ -102,12 +102,15 @@ func (s *Stream) Copy(ctx context.Context, response *http.Response) (meter.Usage
 		copyBedrockHeaders(p.Translation.Header, response.Header)
 		pass = p.Translation.Frames(emit)
 	}
+	mending := s.mending(p)
 	each := func(frame hub.Frame) error {
 		trailing := progress.Done
 		if p.Dialect == nil {
 			progress.Content = true
 		} else {
 			p.Dialect.WatchFrame(frame, &progress)
+			p.Dialect.MendFrame(frame, mending)
+			frame.Data = mending.Apply(frame.Data)
 		}
 		if progress.Err != nil {
 			return upstream.Reword(progress.Err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/admission"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 	"github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -38,10 +38,13 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 		r.Caller.Header()["Content-Type"] = header["Content-Type"]
 		return usage, r.JSON(rawjson.ViewBytes(reply))
 	}
-	if !isReply(reply) {
-		return usage, apierror.NotAReply()
-	}
 	usage = p.Dialect.ReplyUsage(reply)
+	if err := checkReply(reply); err != nil {
+		return usage, err
+	}
+	mending := r.mending(p)
+	p.Dialect.MendReply(reply, mending)
+	reply = mending.Apply(reply)
 	if p.Edit != nil || p.Translation != nil {
 		if err := r.Memory.Resize(admission.ReplyTranslationCost(reply)); err != nil {
 			return usage, err
@@ -84,15 +87,35 @@ func (r *Relay) Count(ctx context.Context, response *http.Response, p *plan.Plan
 	return r.JSON(r.Envelope.TokenCount(int(tokens.Int())))
 }
 
-// isReply turns away what the SDKs would hand to an application as a success with nothing in it.
-func isReply(reply string) (is bool) {
-	if body := gjson.Parse(reply); body.IsObject() && gjson.Valid(reply) {
-		body.ForEach(func(name, _ gjson.Result) bool {
-			is = slices.Contains([]string{"id", "content", "output", "choices"}, name.Str)
-			return !is
-		})
+// checkReply turns away what the SDKs would hand to an application as a success with nothing in it.
+func checkReply(reply string) error {
+	body := gjson.Parse(reply)
+	if !body.IsObject() || !gjson.Valid(reply) {
+		return apierror.NotAReply()
 	}
-	return is
+	var isReply, failed bool
+	body.ForEach(func(name, value gjson.Result) bool {
+		switch name.Str {
+		case "id", "content", "output", "choices":
+			isReply = true
+		case "error":
+			failed = failed || value.IsObject()
+		case "status":
+			failed = failed || value.Str == "failed"
+		}
+		return true
+	})
+	switch {
+	case failed:
+		return upstream.Reword(openai.Failure(body.Get("error")))
+	case isReply:
+		return nil
+	}
+	if failure := apierror.Untyped(reply); failure != nil {
+		failure.Status = http.StatusBadGateway
+		return upstream.Reword(failure)
+	}
+	return apierror.NotAReply()
 }
 
 // readReply claims memory for the reply as it arrives.

@@ -125,7 +125,7 @@ const maxTokens = 100_000_000
 
 // plausible zeroes the counts that cannot be true. A negative one would panic a counter, and a huge one drown it.
 func plausible(u meter.Usage) meter.Usage {
-	for _, count := range []*int{&u.Input, &u.Output, &u.CacheRead, &u.CacheWrite} {
+	for _, count := range []*int{&u.Input, &u.Output, &u.CacheRead, &u.CacheWrite, &u.Reasoning} {
 		if *count < 0 || *count > maxTokens {
 			*count = 0
 		}

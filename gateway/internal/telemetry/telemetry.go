@@ -97,7 +97,7 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 		slog.String("route", r.Route), slog.String("target", r.Target), slog.String("upstream_model", r.UpstreamModel),
 		slog.String("protocol", r.Protocol), slog.Bool("stream", r.Stream), slog.String("changes", r.Changes.String()), slog.String("snapshot", r.Snapshot),
 		slog.Int("input_tokens", usage.Input), slog.Int("output_tokens", usage.Output),
-		slog.Int("cache_read_tokens", usage.CacheRead), slog.Int("cache_write_tokens", usage.CacheWrite),
+		slog.Int("cache_read_tokens", usage.CacheRead), slog.Int("cache_write_tokens", usage.CacheWrite), slog.Int("reasoning_tokens", usage.Reasoning),
 		slog.String("source_address", r.Source), slog.String("user_agent", r.UserAgent))
 	if r.UpstreamRequestID != "" {
 		attrs = append(attrs, slog.String("upstream_request_id", r.UpstreamRequestID))

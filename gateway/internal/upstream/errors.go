@@ -117,10 +117,7 @@ func Reword(failure *apierror.Error) *apierror.Error {
 			failure.Detail = strings.Join(namedAccount.FindAllString(failure.Detail, 4), " ") // the rest may quote the prompt
 		}
 	}
-	// Every Claude Code release knows Anthropic's wording for an overflow, and only recent ones know Bedrock's.
-	if strings.Contains(failure.Message, "Input is too long for requested model") || failure.Code == "context_length_exceeded" {
-		failure.Message = "prompt is too long: " + failure.Message
-	}
+	rewordOverflow(failure)
 	rewordDenial(failure)
 	return failure
 }

@@ -17,6 +17,10 @@ type reader struct {
 	outcome openai.Outcome
 	// stopped is set by a finish_reason, which the usage follows.
 	stopped bool
+
+	// The rest is for a caller of this dialect.
+	writer *writer
+	custom []customCall
 }
 
 func (r *reader) ReadReply(body j.Value) (j.Value, error) {
@@ -33,44 +37,74 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 	var content openai.Gathered
 	content.Thinking(readReasoning(message), j.Value{})
 	content.Text(message.Get("content"))
-	content.Text(message.Get("refusal"))
-	for _, call := range message.Get("tool_calls").Items() {
-		content.Call(call.Get("id"), call.Get("function", "name"), call.Get("function", "arguments"))
+	content.Text(r.refusal(message))
+	for i, call := range message.Get("tool_calls").Items() {
+		if !r.gatherCustom(i, call) {
+			content.Call(call.Get("id"), call.Get("function", "name"), call.Get("function", "arguments"))
+		}
+	}
+	for _, call := range r.custom {
+		content.Call(call.id, call.name, call.arguments())
 	}
 	return content.Message(r.blocks.Model, r.outcome)
 }
 
 func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
-	if !r.blocks.Begin(emit) {
-		return nil
-	}
 	if frame.Data == doneMarker {
-		if !r.stopped {
-			return apierror.BrokenStream("it ended without a finish_reason")
-		}
-		r.blocks.Finish(r.outcome)
-		return r.blocks.Err()
+		return r.finish(emit)
 	}
 	chunk, err := hub.ParseUpstream(frame.Data)
 	if err != nil {
 		return err
 	}
 	delta := chunk.Get("choices").At(0).Get("delta")
+	noted := r.note(chunk, delta)
+	if !r.blocks.Begin(emit) {
+		return nil
+	}
 	if delta.Get("content").Len() > 0 {
 		return apierror.Untranslatable("its content is not text")
 	}
 	r.blocks.Thinking(readReasoning(delta))
 	r.blocks.Text(delta.Get("content"))
-	r.blocks.Text(delta.Get("refusal"))
+	r.blocks.Text(r.refusal(delta))
 	for _, call := range delta.Get("tool_calls").Items() {
-		r.blocks.Call(call.Get("index").Int(), call.Get("id"), call.Get("function", "name"), call.Get("function", "arguments"))
+		if index := call.Get("index").Int(); !r.gatherCustom(index, call) {
+			r.blocks.Call(index, call.Get("id"), call.Get("function", "name"), call.Get("function", "arguments"))
+		}
 	}
-	r.blocks.Fail(r.note(chunk, delta))
+	r.blocks.Fail(noted)
 	return r.blocks.Err()
+}
+
+func (r *reader) finish(emit func(hub.Event) error) error {
+	if !r.blocks.Begin(emit) {
+		return nil
+	}
+	if !r.stopped {
+		return apierror.BrokenStream("it ended without a finish_reason")
+	}
+	for _, call := range r.custom {
+		r.blocks.Call(call.index, call.id, call.name, call.arguments())
+	}
+	r.blocks.Finish(r.outcome)
+	return r.blocks.Err()
+}
+
+// refusal is text for a caller of another dialect. One of this dialect gets it back in its own field.
+func (r *reader) refusal(message j.Value) j.Value {
+	if r.writer == nil {
+		return message.Get("refusal")
+	}
+	r.outcome.Explanation += message.Get("refusal").Text()
+	return j.Value{}
 }
 
 // note takes what a reply or a chunk says of the outcome.
 func (r *reader) note(body, message j.Value) error {
+	if r.writer != nil {
+		r.writer.adopt(body, message)
+	}
 	if usage := body.Get("usage"); usage.Present() {
 		r.outcome.Usage = usageOf(gjson.Parse(usage.String()))
 	}
@@ -79,8 +113,9 @@ func (r *reader) note(body, message j.Value) error {
 		return apierror.Errorf(http.StatusBadGateway, "The model failed before it finished.")
 	}
 	r.stopped = r.stopped || reason != ""
-	r.outcome.Capped = r.outcome.Capped || reason == "length"
-	r.outcome.Refused = r.outcome.Refused || reason == "content_filter" || openai.HasText(message.Get("refusal"))
+	r.outcome.Capped = r.outcome.Capped || reason == "length" || reason == "model_length" || reason == "max_tokens"
+	r.outcome.Refused = r.outcome.Refused || reason == "content_filter" || reason == "guardrail_intervened" ||
+		openai.HasText(message.Get("refusal"))
 	return nil
 }
 

@@ -40,8 +40,3 @@ func omitSearch(r *hub.Request, body j.Value) (j.Value, error) {
 	}
 	return body.Delete("tools", "tool_choice", "parallel_tool_calls"), r.OmitHosted(search, choice.Text() == "required")
 }
-
-// Recode implements hub.Dialect.
-func (Dialect) Recode(r *hub.Request) (hub.ReplyReader, hub.ReplyWriter, error) {
-	return &reader{blocks: openai.Sequencer{Model: j.String(r.Call.Model)}}, newWriter(r, nil), nil
-}

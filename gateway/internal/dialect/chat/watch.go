@@ -21,6 +21,9 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 		case value.Type == gjson.Null:
 		case name.Str == "error":
 			progress.Err = openai.Failure(value)
+		case (name.Str == "message" || name.Str == "Message") && value.Str != "" && progress.Err == nil:
+			progress.Err = openai.Failure(gjson.Parse(frame.Data))
+			progress.Err.Message = value.Str
 		case name.Str == "usage":
 			progress.Usage = usageOf(value)
 		case name.Str == "choices":
@@ -47,6 +50,5 @@ func hasOutput(delta gjson.Result) bool {
 func (Dialect) ReplyUsage(reply string) meter.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
 func usageOf(usage gjson.Result) meter.Usage {
-	count := func(path string) int { return int(usage.Get(path).Int()) }
-	return openai.Usage(count("prompt_tokens"), count("prompt_tokens_details.cached_tokens"), count("completion_tokens"))
+	return openai.Usage(usage, "prompt_tokens", "completion_tokens")
 }

@@ -3,6 +3,7 @@ package chat
 import (
 	"strings"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -16,6 +17,9 @@ type openBlock struct {
 	// custom is the call of a custom tool. Its input is inside JSON, so it waits for the block's end.
 	custom j.Value
 	input  strings.Builder
+	// A text's citations wait for its end, since they say where it starts and ends in the content.
+	citations j.Value
+	start     int
 }
 
 func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) (err error) {
@@ -31,9 +35,12 @@ func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) (err error) {
 	case hub.BlockStop:
 		delta = w.stopBlock()
 	case hub.Finish:
+		if refusal := writeDelta("refusal", hub.Explanation(event.Value)); refusal.Len() > 0 {
+			emit(w.chunk(writeChoices("delta", refusal, j.Null), j.Null))
+		}
 		emit(w.chunk(writeChoices("delta", j.Object(), writeFinishReason(event.Value)), j.Null))
 		if w.wantsUsage {
-			emit(w.chunk(j.Array(), writeUsage(event.Value)))
+			emit(w.chunk(j.Array(), w.usage.Or(writeUsage(event.Value))))
 		}
 		emit(hub.Frame{Data: "[DONE]"})
 	}
@@ -58,7 +65,10 @@ func writeDelta(name string, value j.Value) j.Value {
 func (w *writer) startBlock(block j.Value) (j.Value, error) {
 	switch block.Type() {
 	case "text":
-		return writeDelta("content", block.Get("text")), nil
+		w.open.start, w.open.citations = w.characters, block.Get("citations")
+		return w.say(block.Get("text")), nil
+	case "image":
+		return writeDelta("images", j.Array(writeImage(block))), nil
 	case "thinking":
 		return w.think(block), nil
 	case "redacted_thinking":
@@ -78,7 +88,9 @@ func (w *writer) startBlock(block j.Value) (j.Value, error) {
 func (w *writer) continueBlock(delta j.Value) j.Value {
 	switch delta.Type() {
 	case "text_delta":
-		return writeDelta("content", delta.Get("text"))
+		return w.say(delta.Get("text"))
+	case "citations_delta":
+		w.open.citations = w.open.citations.Append(delta.Get("citation"))
 	case "thinking_delta", "signature_delta":
 		return w.think(delta)
 	case "input_json_delta":
@@ -96,6 +108,8 @@ func (w *writer) stopBlock() (delta j.Value) {
 	switch {
 	case w.open.custom.Exists():
 		delta = writeDelta("tool_calls", j.Array(w.call(j.Int(w.calls-1), w.open.custom, j.String(w.open.input.String()))))
+	case w.open.citations.Len() > 0:
+		delta = writeDelta("annotations", w.annotate(w.open.citations, w.open.start))
 	case w.open.awaitsInput:
 		delta = w.arguments(j.String("{}"))
 	case w.open.signature.Len() > 0:
@@ -106,11 +120,16 @@ func (w *writer) stopBlock() (delta j.Value) {
 	return delta
 }
 
+func (w *writer) say(text j.Value) j.Value {
+	w.characters += openai.Characters(text)
+	return writeDelta("content", text)
+}
+
 // think takes a thinking block's start, or one of its deltas.
 func (w *writer) think(part j.Value) j.Value {
 	w.open.thinking.WriteString(part.Get("thinking").Text())
 	w.open.signature.WriteString(part.Get("signature").Text())
-	return writeDelta("reasoning_content", part.Get("thinking"))
+	return writeDelta(w.reasoningField, part.Get("thinking"))
 }
 
 func (w *writer) arguments(fragment j.Value) j.Value {

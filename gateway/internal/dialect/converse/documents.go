@@ -21,6 +21,9 @@ var citationForms = []struct {
 
 // encodeCitation is absent for a citation that has no Converse form.
 func encodeCitation(citation j.Value) j.Value {
+	if citation.Type() == hub.WebCitation {
+		return encodeWebCitation(citation)
+	}
 	for _, form := range citationForms {
 		if citation.Type() != form.kind {
 			continue
@@ -37,6 +40,9 @@ func encodeCitation(citation j.Value) j.Value {
 
 // decodeCitation is absent for a citation that has no Messages form.
 func decodeCitation(citation j.Value) j.Value {
+	if citation.Get("location", "web").Present() {
+		return decodeWebCitation(citation)
+	}
 	for _, form := range citationForms {
 		if location := citation.Get("location", form.location); location.Present() {
 			return j.Typed(form.kind,

@@ -15,6 +15,8 @@ import (
 type reader struct {
 	model  j.Value
 	header http.Header
+	// native is set if the caller speaks Converse too, and so can be given any block.
+	native bool
 
 	// The rest is for a stream.
 	started bool
@@ -35,7 +37,11 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 	}
 	content := make([]j.Value, blocks.Len())
 	for i, block := range blocks.Items() {
-		if content[i], err = readBlock(block); err != nil {
+		content[i], err = readBlock(block)
+		switch {
+		case r.native && (err != nil || content[i].Type() == "image"):
+			content[i] = hub.Wrap(block)
+		case err != nil:
 			return body, err
 		}
 	}
@@ -63,8 +69,17 @@ func readBlock(block j.Value) (j.Value, error) {
 		return readRedacted(reasoning.Get("redactedContent")), nil
 	case reasoning.Get("reasoningText").Present():
 		return readThinking(reasoning.Get("reasoningText")), nil
+	case block.Get("image").Present():
+		return readImage(block.Get("image", "format").Text(), block.Get("image", "source", "bytes"))
 	}
 	return readToolUse(block)
+}
+
+func readImage(format string, data j.Value) (j.Value, error) {
+	if data.Blank() {
+		return data, apierror.Untranslatable("the model failed to make its image, or did not include the image's bytes")
+	}
+	return j.Typed("image", j.Field("source", j.Typed("base64", j.Field("media_type", j.String("image/"+format)), j.Field("data", data)))), nil
 }
 
 func readRedacted(data j.Value) j.Value { return j.Typed("redacted_thinking", j.Field("data", data)) }
@@ -99,7 +114,7 @@ func (r *reader) ending(stop, metadata j.Value) (j.Value, error) {
 	switch text := reason.Text(); {
 	case text == "":
 		return reason, apierror.Untranslatable("it has no stop reason")
-	case strings.HasPrefix(text, "malformed_"):
+	case strings.HasPrefix(text, "malformed_") && !r.native:
 		// Clients take a stop reason that they do not know for a normal end. An error makes them try again.
 		return reason, apierror.Errorf(http.StatusBadGateway, "The model's output was not usable: Bedrock stopped it with %.40s.", text)
 	case text == "guardrail_intervened":
@@ -110,7 +125,12 @@ func (r *reader) ending(stop, metadata j.Value) (j.Value, error) {
 	r.noteHeader(hub.HeaderLatency, metadata.Get("performanceConfig", "latency"))
 	r.noteHeader(hub.HeaderTier, metadata.Get("serviceTier", "type"))
 	fields := stop.Get("additionalModelResponseFields")
-	return j.Object(j.Field("stop_reason", reason),
+	var native j.Value
+	if r.native {
+		native = metadata.Delete("output", "stopReason", "p").Set("additionalModelResponseFields", fields)
+	}
+	return j.Object(j.Field("stop_reason", reason), j.Field(hub.FieldNative, native),
+		j.Field("stop_details", fields.Get("stop_details").Or(fields.Get("delta", "stop_details"))),
 		j.Field("stop_sequence", fields.Get("stop_sequence").Or(fields.Get("delta", "stop_sequence")).Or(j.Null)),
 		j.Field("usage", readUsage(metadata.Get("usage"))),
 		j.Field(hub.FieldGuardrailAction, action), j.Field(hub.FieldTrace, readTrace(metadata.Get("trace")))), nil

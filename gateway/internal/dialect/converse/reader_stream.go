@@ -15,11 +15,13 @@ type streamedBlock struct {
 	// index is Bedrock's, which may skip numbers.
 	index    int
 	hasInput bool
-	// held is a signature or redacted reasoning, which is of use only whole.
+	// held is a signature, redacted reasoning or an image, which is of use only whole.
 	held []byte
+	// format is an image's.
+	format string
 }
 
-// maxHeld is far above any real signature or redacted block.
+// maxHeld is far above any real signature, redacted block or image.
 const maxHeld = 16 << 20
 
 func unfinishedBlock() error { return apierror.BrokenStream("a content block was left unfinished") }
@@ -72,10 +74,16 @@ func (r *reader) start(index int, start j.Value, emit func(hub.Event) error) err
 		return nil // the first delta will say what the block is
 	}
 	block, err := readToolUse(start)
-	if err != nil {
-		return err
+	switch {
+	case err == nil:
+		return r.openBlock(index, "tool_use", block, emit)
+	case r.native:
+		return r.openBlock(index, hub.Native, hub.Wrap(start), emit)
+	case start.Get("image").Present():
+		err = r.openBlock(index, "image", j.Value{}, emit)
+		r.open.format = start.Get("image", "format").Text()
 	}
-	return r.openBlock(index, "tool_use", block, emit)
+	return err
 }
 
 // The blocks that have no start event in Converse.
@@ -87,6 +95,10 @@ var (
 func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) error {
 	text, reasoning := delta.Get("text"), delta.Get("reasoningContent")
 	switch {
+	case r.open.kind == hub.Native && r.open.index == index:
+		return r.send(hub.Native, "value", delta, emit)
+	case r.open.kind == "image" && delta.Get("image").Present():
+		return r.holdBytes(index, "image", delta.Get("image", "source", "bytes"), emit)
 	case text.Present():
 		return r.extend(index, "text_delta", "text", text.OmitEmpty(), emit)
 	case delta.Get("citation").Present():
@@ -99,12 +111,7 @@ func (r *reader) delta(index int, delta j.Value, emit func(hub.Event) error) err
 		r.open.hasInput = r.open.hasInput || !input.Blank()
 		return r.send("input_json_delta", "partial_json", input.OmitEmpty(), emit)
 	case reasoning.Get("redactedContent").Present():
-		// Each piece is padded on its own, so the texts cannot be joined.
-		piece, err := base64.StdEncoding.DecodeString(reasoning.Get("redactedContent").Text())
-		if err != nil {
-			return apierror.Untranslatable("its redacted reasoning is not base64")
-		}
-		return r.hold(index, "redacted_thinking", j.Value{}, piece, emit)
+		return r.holdBytes(index, "redacted_thinking", reasoning.Get("redactedContent"), emit)
 	case reasoning.Present():
 		if err := r.hold(index, "thinking", thinkingStart, []byte(reasoning.Get("signature").Text()), emit); err != nil {
 			return err
@@ -127,12 +134,21 @@ func (r *reader) extend(index int, kind, field string, value j.Value, emit func(
 	return r.send(kind, field, value, emit)
 }
 
+// holdBytes decodes each piece, since each is padded on its own and the texts cannot be joined.
+func (r *reader) holdBytes(index int, kind string, encoded j.Value, emit func(hub.Event) error) error {
+	piece, err := base64.StdEncoding.DecodeString(encoded.Text())
+	if err != nil {
+		return apierror.Untranslatable("its %s block is not base64", kind)
+	}
+	return r.hold(index, kind, j.Value{}, piece, emit)
+}
+
 func (r *reader) hold(index int, kind string, start j.Value, piece []byte, emit func(hub.Event) error) error {
 	if err := r.within(index, kind, start, emit); err != nil {
 		return err
 	}
 	if r.open.held = append(r.open.held, piece...); len(r.open.held) > maxHeld {
-		return apierror.Untranslatable("its reasoning block is too large")
+		return apierror.Untranslatable("its %s block is too large", kind)
 	}
 	return nil
 }
@@ -175,6 +191,11 @@ func (r *reader) closeBlock(emit func(hub.Event) error) (err error) {
 		err = r.send("input_json_delta", "partial_json", j.String("{}"), emit)
 	case block.kind == "thinking":
 		err = r.send("signature_delta", "signature", j.NonEmpty(string(block.held)), emit)
+	case block.kind == "image":
+		var image j.Value
+		if image, err = readImage(block.format, j.Base64(j.View(block.held))); err == nil {
+			err = emit(hub.Event{Kind: hub.BlockStart, Index: r.blocks, Value: image})
+		}
 	case block.kind == "redacted_thinking":
 		err = emit(hub.Event{Kind: hub.BlockStart, Index: r.blocks, Value: readRedacted(j.String(base64.StdEncoding.EncodeToString(block.held)))})
 	}

@@ -158,5 +158,5 @@ func spliceOptions(body j.Value, options hub.Options) (j.Value, error) {
 // Recode implements hub.Dialect.
 func (Dialect) Recode(r *hub.Request) (hub.ReplyReader, hub.ReplyWriter, error) {
 	writer, err := newWriter(r.Call.Body.Get("additionalModelResponseFieldPaths"), r.Translation)
-	return &reader{model: j.String(r.Call.Model), header: r.Translation.Header}, writer, err
+	return &reader{model: j.String(r.Call.Model), header: r.Translation.Header, native: true}, writer, err
 }

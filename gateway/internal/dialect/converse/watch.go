@@ -3,6 +3,7 @@ package converse
 import (
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
 )
@@ -16,8 +17,11 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	case "metadata":
 		progress.Content, progress.Done = true, progress.Stopped
 		progress.Usage = usageOf(gjson.Get(frame.Data, "usage"))
-	default:
+	case "contentBlockDelta", "contentBlockStop":
 		progress.Content = true
+	default:
+		progress.Err = apierror.Untyped(frame.Data)
+		progress.Content = progress.Content || progress.Err == nil
 	}
 }
 

@@ -66,6 +66,8 @@ func writeBlock(block j.Value) (j.Value, error) {
 			return text, nil
 		}
 		return union("citationsContent", j.Field("content", j.Array(text)), j.Field("citations", citations)), nil
+	case hub.Native:
+		return block.Get("value"), nil
 	case "tool_use":
 		return union("toolUse", j.Field("toolUseId", block.Get("id")), j.Field("name", block.Get("name")), j.Field("input", block.Get("input"))), nil
 	case "thinking":
@@ -93,6 +95,8 @@ func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
 			return err
 		case value.Type() == "tool_use":
 			send("contentBlockStart", index, j.Field("start", setWithin(block, "toolUse", "input", j.Value{})))
+		case value.Type() == hub.Native:
+			send("contentBlockStart", index, j.Field("start", block))
 		case value.Type() == "redacted_thinking":
 			send("contentBlockDelta", index, j.Field("delta", block))
 		}
@@ -113,6 +117,8 @@ func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
 
 func writeDelta(delta j.Value) j.Value {
 	switch delta.Type() {
+	case hub.Native:
+		return delta.Get("value")
 	case "text_delta":
 		return j.Object(j.Field("text", delta.Get("text")))
 	case "input_json_delta":
@@ -133,12 +139,20 @@ func writeStopReason(message j.Value) j.Value {
 		return j.String("guardrail_intervened")
 	case hub.StopReason(message) == "refusal":
 		return j.String("content_filtered")
+	case hub.StopReason(message) == "pause_turn", hub.StopReason(message) == "compaction":
+		return j.String("end_turn") // Converse has neither, and strict clients fail on a reason that they do not know
 	}
 	return message.Get("stop_reason")
 }
 
 // metadata is what a whole reply and a stream's last event share.
-func (w *writer) metadata(message j.Value) []j.Member {
+func (w *writer) metadata(message j.Value) (fields []j.Member) {
+	if native := message.Get(hub.FieldNative); native.Present() {
+		for name, value := range native.Delete("additionalModelResponseFields").Fields() {
+			fields = append(fields, j.Field(name, value))
+		}
+		return fields
+	}
 	usage, header := meter.UsageOf(message.Get("usage")), w.translation.Header
 	var details []j.Value
 	for _, ttl := range [...]string{"1h", "5m"} {
@@ -177,6 +191,9 @@ func writeTrace(trace j.Value) j.Value {
 
 // responseFields copies what the caller's paths point at. A path that finds nothing is skipped, as Bedrock does.
 func (w *writer) responseFields(message j.Value) (fields j.Value) {
+	if native := message.Get(hub.FieldNative); native.Present() {
+		return native.Get("additionalModelResponseFields")
+	}
 	for _, pointer := range w.paths {
 		fields = copyPath(fields, message, slices.Collect(pointer.Tokens()))
 	}

@@ -1,6 +1,8 @@
 package messages
 
 import (
+	"cmp"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
@@ -19,9 +21,11 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 	case "message_stop":
 		progress.Content, progress.Done = true, true
 	case "error":
-		failure := gjson.Get(frame.Data, "error")
-		errorType := apierror.Type(failure.Get("type").Str)
-		progress.Err = &apierror.Error{Status: apierror.StatusOf(errorType), Type: errorType, Message: failure.Get("message").Str}
+		errorType := apierror.Type(gjson.Get(frame.Data, "error.type").Str)
+		progress.Err = cmp.Or(apierror.Untyped(frame.Data), new(apierror.Error))
+		progress.Err.Status, progress.Err.Type = apierror.StatusOf(errorType), errorType
+	case "":
+		progress.Err = apierror.Untyped(frame.Data)
 	default:
 		progress.Content = true
 	}

@@ -26,8 +26,9 @@ func (writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
 	case hub.BlockStop:
 		send("content_block_stop", index)
 	case hub.Finish:
-		delta := j.Object(j.Field("stop_reason", stopReason(value)), j.Field("stop_sequence", value.Get("stop_sequence").Or(j.Null)))
-		send("message_delta", j.Field("delta", delta), j.Field("usage", value.Get("usage")))
+		delta := j.Object(j.Field("stop_reason", stopReason(value)), j.Field("stop_sequence", value.Get("stop_sequence").Or(j.Null)),
+			j.Field("stop_details", value.Get("stop_details")), j.Field("container", value.Get("container")))
+		send("message_delta", j.Field("delta", delta), j.Field("usage", value.Get("usage")), j.Field("context_management", value.Get("context_management")))
 		send("message_stop", j.Field(hub.FieldGuardrailAction, value.Get(hub.FieldGuardrailAction)), j.Field(hub.FieldTrace, value.Get(hub.FieldTrace)))
 	}
 	return nil

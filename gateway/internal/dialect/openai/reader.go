@@ -16,6 +16,8 @@ type Outcome struct {
 	// Capped is set if the output cap cut the reply short.
 	Capped bool
 	Usage  meter.Usage
+	// Explanation is the text of a refusal, where it is kept out of the content.
+	Explanation string
 }
 
 // cut reports whether the model was stopped, perhaps in the middle of a call.
@@ -32,6 +34,9 @@ func (o Outcome) end(message j.Value, called bool) j.Value {
 		reason = "max_tokens"
 	case called:
 		reason = "tool_use"
+	}
+	if o.Explanation != "" {
+		message = message.Set("stop_details", j.Typed("refusal", j.Field("explanation", j.String(o.Explanation))))
 	}
 	return message.Set("stop_reason", j.String(reason)).Set("stop_sequence", j.Null).Set("usage", o.Usage.Value())
 }
@@ -56,6 +61,9 @@ func (g *Gathered) Thinking(text, signature j.Value) {
 	}
 }
 
+// Whole adds a block as it is.
+func (g *Gathered) Whole(block j.Value) { g.blocks = append(g.blocks, block) }
+
 // Call adds a tool call.
 func (g *Gathered) Call(id, name, arguments j.Value) {
 	input, valid := Input(arguments)
@@ -76,6 +84,11 @@ func (g *Gathered) Message(model j.Value, outcome Outcome) (j.Value, error) {
 
 // HasText reports whether a value is a string that is not empty.
 func HasText(value j.Value) bool { return value.Kind() == j.KindString && value.OmitEmpty().Exists() }
+
+// CustomArguments gives the input of a custom tool's call the form of a function's arguments.
+func CustomArguments(input j.Value) j.Value {
+	return j.String(j.Object(j.Field("input", input.Or(j.String("")))).String())
+}
 
 func toolUseBlock(id, name, input j.Value) j.Value {
 	if id.Blank() {

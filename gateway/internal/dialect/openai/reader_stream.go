@@ -33,6 +33,8 @@ type queuedBlock struct {
 
 	id, name  string
 	arguments objectScanner
+	// whole is a block that takes no deltas.
+	whole j.Value
 }
 
 type blockKind struct{ delta, field string }
@@ -41,6 +43,7 @@ var (
 	textKind     = &blockKind{"text_delta", "text"}
 	thinkingKind = &blockKind{"thinking_delta", "thinking"}
 	callKind     = &blockKind{"input_json_delta", "partial_json"}
+	wholeKind    = &blockKind{}
 )
 
 // Both are far above any real reply.
@@ -88,6 +91,13 @@ func (s *Sequencer) EndText(signature j.Value) {
 		s.last(thinkingKind).signature = s.keep(signature)
 	}
 	s.endText()
+	s.advance()
+}
+
+// Whole adds a block that takes no deltas.
+func (s *Sequencer) Whole(block j.Value) {
+	queued := s.push(wholeKind)
+	queued.whole, queued.ended = block, true
 	s.advance()
 }
 
@@ -209,6 +219,8 @@ func (s *Sequencer) start(block *queuedBlock) {
 	switch block.kind {
 	case textKind:
 		s.send(hub.BlockStart, hub.Text(j.String("")))
+	case wholeKind:
+		s.send(hub.BlockStart, block.whole)
 	case thinkingKind:
 		s.send(hub.BlockStart, hub.Thinking(j.Value{}, j.Value{}))
 	default:

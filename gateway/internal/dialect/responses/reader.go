@@ -11,8 +11,9 @@ import (
 
 // reader gives a Responses reply the Messages shape.
 type reader struct {
-	blocks  openai.Sequencer
-	refused bool
+	blocks   openai.Sequencer
+	refused  bool
+	original *original
 
 	// The rest is for a stream. items is by output_index.
 	items map[int]openItem
@@ -28,7 +29,15 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 		return body, apierror.Untranslatable("it has no output")
 	}
 	var content openai.Gathered
+	if r.original != nil {
+		r.original.response = body
+	}
 	for _, item := range body.Get("output").Items() {
+		r.original.note(item)
+		if r.original.passes(item) {
+			content.Whole(hub.Wrap(item))
+			continue
+		}
 		switch item.Type() {
 		case "message":
 			content.Text(r.text(item))
@@ -36,6 +45,8 @@ func (r *reader) ReadReply(body j.Value) (j.Value, error) {
 			content.Thinking(readReasoning(item), readSignature(item))
 		case "function_call":
 			content.Call(item.Get("call_id"), item.Get("name"), item.Get("arguments"))
+		case "custom_tool_call":
+			content.Call(item.Get("call_id"), item.Get("name"), openai.CustomArguments(item.Get("input")))
 		default:
 			return body, unknownItem(item)
 		}

@@ -16,12 +16,18 @@ type openItem struct {
 }
 
 func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
-	if !r.blocks.Begin(emit) || frame.Name == "" {
+	if frame.Name == "" {
 		return r.blocks.Err()
 	}
 	event, err := hub.ParseUpstream(frame.Data)
 	if err != nil {
 		return err
+	}
+	if r.original != nil {
+		r.original.response = event.Get("response").Or(r.original.response)
+	}
+	if !r.blocks.Begin(emit) {
+		return r.blocks.Err()
 	}
 	if r.items == nil {
 		r.items = map[int]openItem{}
@@ -29,16 +35,18 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 	index, delta := event.Get("output_index").Int(), event.Get("delta")
 	switch frame.Name {
 	case "response.output_item.added":
-		if item := event.Get("item"); item.Type() == "function_call" {
+		item := event.Get("item")
+		r.original.note(item)
+		if item.Type() == "function_call" {
 			r.blocks.Call(index, item.Get("call_id"), item.Get("name"), j.Value{})
 		}
 	case "response.output_text.delta", "response.refusal.delta":
 		r.refused = r.refused || frame.Name == "response.refusal.delta"
 		r.blocks.Text(r.piece(index, 0, delta))
 	case "response.reasoning_text.delta", "response.reasoning.delta":
-		r.blocks.Thinking(r.piece(index, 0, delta))
+		r.think(index, 0, delta)
 	case "response.reasoning_summary_text.delta":
-		r.blocks.Thinking(r.piece(index, event.Get("summary_index").Int()+1, delta))
+		r.think(index, event.Get("summary_index").Int()+1, delta)
 	case "response.function_call_arguments.delta":
 		r.blocks.Call(index, j.Value{}, j.Value{}, r.piece(index, 0, delta))
 	case "response.output_item.done":
@@ -51,6 +59,13 @@ func (r *reader) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
 		r.blocks.Finish(r.outcome(response, frame.Name == "response.incomplete" || response.Get("status").Text() == "incomplete"))
 	}
 	return r.blocks.Err()
+}
+
+// think adds to the reasoning, unless the caller gets its item whole.
+func (r *reader) think(index, paragraph int, delta j.Value) {
+	if r.original == nil {
+		r.blocks.Thinking(r.piece(index, paragraph, delta))
+	}
 }
 
 // piece notes a delta, and sets it apart if it starts a new paragraph.
@@ -71,6 +86,10 @@ func (r *reader) endItem(index int, item j.Value) {
 		return
 	}
 	r.items[index] = openItem{done: true}
+	if r.original.passes(item) {
+		r.blocks.Whole(hub.Wrap(item))
+		return
+	}
 	unsent := func(content j.Value) j.Value {
 		if state.streamed {
 			return j.Value{}
@@ -87,6 +106,9 @@ func (r *reader) endItem(index int, item j.Value) {
 	case "function_call":
 		r.blocks.Call(index, item.Get("call_id"), item.Get("name"), unsent(item.Get("arguments")))
 		r.blocks.EndCall(index)
+	case "custom_tool_call":
+		r.original.note(item)
+		r.blocks.Call(index, item.Get("call_id"), item.Get("name"), openai.CustomArguments(item.Get("input")))
 	default:
 		r.blocks.Fail(unknownItem(item))
 	}

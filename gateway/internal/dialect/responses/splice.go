@@ -67,8 +67,3 @@ func omitSearch(r *hub.Request, body j.Value) (j.Value, error) {
 	}
 	return body.Set("tool_choice", choice), r.OmitHosted(search, false)
 }
-
-// Recode implements hub.Dialect.
-func (Dialect) Recode(r *hub.Request) (hub.ReplyReader, hub.ReplyWriter, error) {
-	return &reader{blocks: openai.Sequencer{Model: j.String(r.Call.Model)}}, newWriter(r, nil), nil
-}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/meter"
@@ -20,10 +21,12 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 		progress.Err = openai.Failure(gjson.Get(frame.Data, "response.error"))
 	case "error", "":
 		// The details come nested, or beside the event's type.
-		if details := gjson.Get(frame.Data, "error"); details.IsObject() {
+		if details := gjson.Get(frame.Data, "error"); details.IsObject() || details.Str != "" {
 			progress.Err = openai.Failure(details)
-		} else if frame.Name == "error" {
+		} else if frame.Name == "error" || gjson.Get(frame.Data, "message").Str != "" {
 			progress.Err = openai.Failure(gjson.Parse(frame.Data))
+		} else {
+			progress.Err = apierror.Untyped(frame.Data)
 		}
 	case "response.output_item.done":
 		progress.Content = true
@@ -36,6 +39,5 @@ func (Dialect) WatchFrame(frame hub.Frame, progress *hub.Progress) {
 func (Dialect) ReplyUsage(reply string) meter.Usage { return usageOf(gjson.Get(reply, "usage")) }
 
 func usageOf(usage gjson.Result) meter.Usage {
-	count := func(path string) int { return int(usage.Get(path).Int()) }
-	return openai.Usage(count("input_tokens"), count("input_tokens_details.cached_tokens"), count("output_tokens"))
+	return openai.Usage(usage, "input_tokens", "output_tokens")
 }

@@ -24,6 +24,7 @@ type writer struct {
 	output   []j.Value
 	sequence int
 	open     openBlock
+	original *original
 }
 
 func newWriter(r *hub.Request, origins map[string]toolOrigin) *writer {
@@ -46,11 +47,14 @@ func detach(value j.Value) j.Value {
 func (w *writer) WriteReply(message j.Value) (j.Value, error) {
 	w.identify(message)
 	for _, block := range message.Get("content").Items() {
-		item, err := w.item(block, j.String(block.Get("input").Or(j.Object()).String()))
+		item, err := w.item(block, w.original.itemOf(block), j.String(block.Get("input").Or(j.Object()).String()))
 		if err != nil {
 			return item, err
 		}
 		w.output = append(w.output, item)
+	}
+	if refusal := hub.Explanation(message); refusal.Exists() {
+		w.output = append(w.output, w.message(refusalPart(refusal)))
 	}
 	return w.finished(message), nil
 }
@@ -61,8 +65,12 @@ func (w *writer) identify(message j.Value) {
 }
 
 func (w *writer) response(status string, incomplete, usage j.Value) j.Value {
-	return w.fixed.Set("id", j.String("resp_"+w.id)).Set("status", j.String(status)).Set("incomplete_details", incomplete).
-		Set("service_tier", j.NonEmpty(w.translation.Header.Get(hub.HeaderTier))).Set("output", j.Array(w.output...)).Set("usage", usage)
+	response := w.fixed.Set("id", j.String("resp_"+w.id)).Set("service_tier", j.NonEmpty(w.translation.Header.Get(hub.HeaderTier)))
+	if w.original != nil {
+		response = w.original.response.Or(response)
+		usage = response.Get("usage").Or(usage)
+	}
+	return response.Set("status", j.String(status)).Set("incomplete_details", incomplete).Set("output", j.Array(w.output...)).Set("usage", usage)
 }
 
 var incompleteReasons = map[string]string{
@@ -72,9 +80,9 @@ var incompleteReasons = map[string]string{
 func (w *writer) finished(message j.Value) j.Value {
 	counts := meter.UsageOf(message.Get("usage"))
 	usage := j.Object(j.Field("input_tokens", j.Int(counts.Prompt())),
-		j.Field("input_tokens_details", j.Object(j.Field("cached_tokens", j.Int(counts.CacheRead)))),
+		j.Field("input_tokens_details", j.Object(j.Field("cached_tokens", j.Int(counts.CacheRead)), j.Field("cache_write_tokens", j.Int(counts.CacheWrite)))),
 		j.Field("output_tokens", j.Int(counts.Output)),
-		j.Field("output_tokens_details", j.Object(j.Field("reasoning_tokens", j.Int(message.Get("usage", "output_tokens_details", "thinking_tokens").Int())))),
+		j.Field("output_tokens_details", j.Object(j.Field("reasoning_tokens", j.Int(counts.Reasoning)))),
 		j.Field("total_tokens", j.Int(counts.Prompt()+counts.Output)))
 	if reason := incompleteReasons[hub.StopReason(message)]; reason != "" {
 		return w.response("incomplete", j.Object(j.Field("reason", j.String(reason))), usage)
@@ -83,20 +91,23 @@ func (w *writer) finished(message j.Value) j.Value {
 }
 
 // item writes the next output item. Arguments are a call's input as JSON text, which a stream may have cut short.
-func (w *writer) item(block, arguments j.Value) (j.Value, error) {
-	id := func(prefix string) j.Member {
-		return j.Field("id", j.String(prefix+w.id+"_"+strconv.Itoa(len(w.output))))
-	}
+// Source is the upstream's own item, if it speaks this dialect.
+func (w *writer) item(block, source, arguments j.Value) (j.Value, error) {
 	status := j.Field("status", j.String("completed"))
 	switch block.Type() {
 	case "text":
-		return j.Typed("message", id("msg_"), status, j.Field("role", j.String("assistant")), j.Field("content", j.Array(textPart(block.Get("text"))))), nil
+		return restore(w.message(citedPart(block)), source), nil
+	case hub.Native:
+		return block.Get("value"), nil
+	case "image":
+		return j.Typed("image_generation_call", w.itemID("ig_"), status, j.Field("result", block.Get("source", "data")),
+			j.Field("output_format", j.String(strings.TrimPrefix(block.Get("source", "media_type").Text(), "image/")))), nil
 	case "thinking", "redacted_thinking":
 		summary := j.Array()
 		if text := block.Get("thinking").OmitEmpty(); text.Exists() {
 			summary = j.Array(summaryPart(text))
 		}
-		return j.Typed("reasoning", id("rs_"), j.Field("summary", summary), j.Field("encrypted_content", openai.Seal(block))), nil
+		return j.Typed("reasoning", w.itemID("rs_"), j.Field("summary", summary), j.Field("encrypted_content", openai.Seal(block))), nil
 	case "tool_use":
 		input, whole := openai.Input(arguments)
 		if !whole {
@@ -104,18 +115,39 @@ func (w *writer) item(block, arguments j.Value) (j.Value, error) {
 		}
 		origin := w.origins[block.Get("name").Text()]
 		kind, prefix, payload := "function_call", "fc_", j.Field("arguments", arguments)
-		if origin.custom {
+		if origin.custom || source.Type() == "custom_tool_call" {
 			// If the model ignored the schema, the tool gets what it wrote, and can say what is wrong.
 			if text := input.Get("input"); whole && text.Kind() == j.KindString {
 				arguments = text
 			}
 			kind, prefix, payload = "custom_tool_call", "ctc_", j.Field("input", arguments)
 		}
-		return j.Typed(kind, id(prefix), status, j.Field("call_id", block.Get("id")), j.Field("namespace", j.NonEmpty(origin.namespace)),
-			j.Field("name", j.NonEmpty(origin.name).Or(block.Get("name"))), payload), nil
+		return restore(j.Typed(kind, w.itemID(prefix), status, j.Field("call_id", block.Get("id")), j.Field("namespace", j.NonEmpty(origin.namespace)),
+			j.Field("name", j.NonEmpty(origin.name).Or(block.Get("name"))), payload), source), nil
 	}
 	return j.Value{}, apierror.Untranslatable("Responses has no form for its %.40q block", block.Type())
 }
+
+func (w *writer) itemID(prefix string) j.Member {
+	return j.Field("id", j.String(prefix+w.id+"_"+strconv.Itoa(len(w.output))))
+}
+
+func (w *writer) message(part j.Value) j.Value {
+	return j.Typed("message", w.itemID("msg_"), j.Field("status", j.String("completed")), j.Field("role", j.String("assistant")), j.Field("content", j.Array(part)))
+}
+
+// citedPart is a text block's part, with an annotation for each web page that it cites.
+func citedPart(block j.Value) j.Value {
+	text := block.Get("text")
+	return textPart(text).Set("annotations", block.Get("citations").Or(j.Array()).Map(func(_ int, citation j.Value) j.Value {
+		if cited := openai.URLCitation(citation, 0, openai.Characters(text)); cited.Exists() {
+			return cited.Set("type", j.String("url_citation"))
+		}
+		return j.Value{}
+	}))
+}
+
+func refusalPart(text j.Value) j.Value { return j.Typed("refusal", j.Field("refusal", text)) }
 
 func textPart(text j.Value) j.Value {
 	return j.Typed("output_text", j.Field("text", text), j.Field("annotations", j.Array()), j.Field("logprobs", j.Array()))

@@ -7,7 +7,7 @@ import (
 
 // openBlock is the block being streamed. The closing events repeat all that its deltas said.
 type openBlock struct {
-	block, id j.Value
+	block, source, id j.Value
 	// kind is the item's type.
 	kind            string
 	text, signature joinedText
@@ -55,6 +55,9 @@ func (w *writer) WriteEvent(event hub.Event, emit func(hub.Frame)) error {
 	case hub.BlockStop:
 		return s.stop()
 	case hub.Finish:
+		if refusal := hub.Explanation(event.Value); refusal.Exists() {
+			s.refuse(refusal)
+		}
 		response := w.finished(event.Value)
 		s.send("response."+response.Get("status").Text(), j.Field("response", response))
 	}
@@ -75,13 +78,15 @@ func (s eventSender) within(name string, fields ...j.Member) {
 }
 
 func (s eventSender) start(block j.Value) error {
-	item, err := s.item(block, emptyText)
+	source := s.original.itemOf(block)
+	item, err := s.item(block, source, emptyText)
 	if err != nil {
 		return err
 	}
-	s.open = openBlock{block: block, id: item.Get("id"), kind: item.Type()}
+	s.open = openBlock{block: block, source: source, id: item.Get("id"), kind: item.Type()}
 	s.open.signature.add(block.Get("signature"))
-	if item = item.Delete("encrypted_content"); s.open.kind != "reasoning" {
+	item = item.Delete("encrypted_content", "result")
+	if s.open.kind != "reasoning" {
 		item = item.Set("status", j.String("in_progress"))
 	}
 	if s.open.kind == "message" {
@@ -102,6 +107,8 @@ func (s eventSender) delta(delta j.Value) {
 		s.grow(delta.Get("thinking"))
 	case "input_json_delta":
 		s.grow(delta.Get("partial_json"))
+	case "citations_delta":
+		s.open.block = s.open.block.Set("citations", s.open.block.Get("citations").Append(detach(delta.Get("citation"))))
 	case "signature_delta":
 		s.open.signature.add(delta.Get("signature"))
 	}
@@ -142,14 +149,18 @@ func (s eventSender) stop() error {
 			text = s.open.text.value()
 		}
 	}
-	item, err := s.item(block, text)
+	item, err := s.item(block, s.open.source, text)
 	if err != nil {
 		return err
 	}
 	switch s.open.kind {
 	case "message":
+		part := item.Get("content").At(0)
+		for i, annotation := range part.Get("annotations").Items() {
+			s.within("response.output_text.annotation.added", firstContent, j.Field("annotation_index", j.Int(i)), j.Field("annotation", annotation))
+		}
 		s.within("response.output_text.done", firstContent, j.Field("text", text), noLogprobs)
-		s.within("response.content_part.done", firstContent, j.Field("part", textPart(text)))
+		s.within("response.content_part.done", firstContent, j.Field("part", part))
 	case "reasoning":
 		if len(s.open.text) > 0 {
 			s.within("response.reasoning_summary_text.done", firstSummary, j.Field("text", text))
@@ -161,7 +172,28 @@ func (s eventSender) stop() error {
 		s.within("response.custom_tool_call_input.delta", j.Field("delta", item.Get("input")))
 		s.within("response.custom_tool_call_input.done", j.Field("input", item.Get("input")))
 	}
+	s.done(item)
+	return nil
+}
+
+func (s eventSender) done(item j.Value) {
 	s.send("response.output_item.done", s.index(), j.Field("item", item))
 	s.output, s.open = append(s.output, item), openBlock{}
-	return nil
+}
+
+// refuse sends the model's explanation as an item of its own.
+func (s eventSender) refuse(text j.Value) {
+	if s.open.id.Exists() {
+		// The refusal broke off a block. Its item keeps its place, but is never done, or a client would run a call.
+		broken, _ := s.item(s.open.block, s.open.source, emptyText) // it could be written at its start
+		s.output = append(s.output, broken.Set("status", j.String("incomplete")))
+	}
+	item := s.message(refusalPart(text))
+	s.open = openBlock{id: item.Get("id")}
+	s.send("response.output_item.added", s.index(), j.Field("item", item.Set("status", j.String("in_progress")).Set("content", j.Array())))
+	s.within("response.content_part.added", firstContent, j.Field("part", refusalPart(emptyText)))
+	s.within("response.refusal.delta", firstContent, j.Field("delta", text))
+	s.within("response.refusal.done", firstContent, j.Field("refusal", text))
+	s.within("response.content_part.done", firstContent, j.Field("part", refusalPart(text)))
+	s.done(item)
 }
