@@ -54,7 +54,8 @@ func (w *statusWriter) announceFindings(object, before client.Object, j judgemen
 			if facts := newFacts(before.Status.Learned, learned); len(facts) > 0 {
 				note := fmt.Sprintf("%s: %s. %s", learned.Model, strings.Join(facts, factSeparator), learned.Advice)
 				// The action names the model, as the recorder folds Events that differ only in their notes.
-				w.events.Eventf(object, nil, corev1.EventTypeNormal, "Learned", clip("Learn "+learned.Model, maxEventAction), "%s", clip(note, maxEventNote))
+				action := strings.TrimSpace(fmt.Sprint("Learn ", learned.Model, " ", learned.Scope.Protocol, " ", learned.Scope.Endpoint))
+				w.events.Eventf(object, nil, corev1.EventTypeNormal, "Learned", clip(action, maxEventAction), "%s", clip(note, maxEventNote))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 )
 
@@ -50,6 +51,7 @@ type servingPod struct {
 	// secretError says why one of its backends has no credentials.
 	secretError string
 	learned     []policy.Learned
+	unmended    []v1alpha1.UnmendedRefusal
 	// misses counts the polls that have failed in a row.
 	misses    int
 	pollError error
@@ -143,6 +145,6 @@ func (p *servingPod) poll(ctx context.Context, client *http.Client, known func(i
 	}
 	*p = servingPod{
 		Pod: p.Pod, answered: true, snapshot: report.Snapshot, stamps: stamps,
-		loadError: report.Error, secretError: report.SecretError, learned: report.Learned,
+		loadError: report.Error, secretError: report.SecretError, learned: report.Learned, unmended: report.Unmended,
 	}
 }

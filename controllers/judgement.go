@@ -46,6 +46,7 @@ type judgement struct {
 	snapshot                string
 	replicas, readyReplicas int32
 	learned                 []v1alpha1.LearnedModel
+	unmended                []v1alpha1.UnmendedRefusal
 	pods                    podList
 }
 
@@ -75,7 +76,7 @@ func judge(gateway types.NamespacedName, published *publication, pods fleet, dep
 				obstacle = &readiness{obstacle.reason, frozenWarning + obstacle.message, obstacle.stalled}
 			}
 			j.snapshot, j.learned = published.snapshot, learnedBy(pods, gateway, published.profiles)
-			j.pods = listPods(pods, published)
+			j.pods, j.unmended = listPods(pods, published), unmendedBy(pods)
 			j.replicas, j.readyReplicas = int32(len(pods.serving)+len(pods.starting)), int32(len(pods.serving))
 		case verdict.Reason == policy.ReasonGatewayNotFound:
 			// GitOps tools give up on Stalled, and the gateway may be next in the same apply.

@@ -24,44 +24,55 @@ const (
 
 const factSeparator = "; "
 
-// learnedBy is what any pod has learned, in order of model.
+// learnedBy is what any pod has learned, in order of model and scope.
 func learnedBy(pods fleet, gateway types.NamespacedName, profiles []policy.Profile) (learned []v1alpha1.LearnedModel) {
-	union := map[string]v1alpha1.ModelFacts{}
+	var reports []policy.Learned
 	for _, pod := range pods.serving {
-		for _, report := range pod.learned {
-			if report.Model != "" && len(report.Model) <= maxModelName {
-				union[report.Model] = joinFacts(union[report.Model], report.Facts)
-			}
+		reports = append(reports, pod.learned...)
+	}
+	slices.SortStableFunc(reports, policy.CompareLearned)
+	var union []policy.Learned
+	for _, report := range reports {
+		switch last := len(union) - 1; {
+		case report.Model == "" || len(report.Model) > maxModelName:
+		case last >= 0 && policy.CompareLearned(union[last], report) == 0:
+			union[last].Facts = joinFacts(union[last].Facts, report.Facts)
+		default:
+			union = append(union, report)
 		}
 	}
-	models := slices.Sorted(maps.Keys(union))
-	for _, model := range models[:min(len(models), maxLearnedModels)] {
-		text, _ := json.Marshal(union[model], json.OmitZeroStructFields(true)) // plain data always encodes
-		entry := v1alpha1.LearnedModel{Model: model, Summary: clip(strings.Join(leaves("", text), factSeparator), maxSummary)}
-		entry.Profile, entry.Advice = howToKeep(gateway, model, union[model], profiles)
+	for _, joined := range union[:min(len(union), maxLearnedModels)] {
+		text, _ := json.Marshal(joined.Facts, json.OmitZeroStructFields(true)) // plain data always encodes
+		entry := v1alpha1.LearnedModel{Model: joined.Model, Scope: joined.Scope, Summary: clip(strings.Join(leaves("", text), factSeparator), maxSummary)}
+		entry.Profile, entry.Advice = howToKeep(gateway, joined, profiles)
 		learned = append(learned, entry)
 	}
 	return learned
 }
 
-// joinFacts keeps only the effort levels that neither side has seen refused.
+// joinFacts keeps the lower limit on output, and only the effort levels that neither side has seen refused.
 func joinFacts(a, b v1alpha1.ModelFacts) v1alpha1.ModelFacts {
 	joined := (&catalog.Model{ModelFacts: a}).With(&b, "").ModelFacts
 	if a.EffortLevels != nil {
 		joined.EffortLevels = slices.DeleteFunc(joined.EffortLevels, func(level string) bool { return !slices.Contains(a.EffortLevels, level) })
 	}
+	if a.MaxOutputTokens > 0 {
+		joined.MaxOutputTokens = min(joined.MaxOutputTokens, a.MaxOutputTokens)
+	}
 	return joined
 }
 
-func howToKeep(gateway types.NamespacedName, model string, facts v1alpha1.ModelFacts, profiles []policy.Profile) (profile, advice string) {
-	if catalog.ParseID(model).ARN != "" {
+func howToKeep(gateway types.NamespacedName, learned policy.Learned, profiles []policy.Profile) (profile, advice string) {
+	if catalog.ParseID(learned.Model).ARN != "" {
 		return "", "Set baseModel on the route's target to the model that this ARN stands for"
 	}
-	if profile = policy.ProfileYAML(gateway, model, facts); len(profile) > maxProfile {
+	if profile = learned.ProfileYAML(gateway); len(profile) > maxProfile {
 		return "", "The facts are too many to show; GET /policy on a pod's admin port lists them"
 	}
-	// A second profile for the model would lose to the first.
-	if i := slices.IndexFunc(profiles, func(p policy.Profile) bool { return slices.Contains(p.Models, model) }); i >= 0 {
+	// A second profile for the model and scope would lose to the first.
+	if i := slices.IndexFunc(profiles, func(p policy.Profile) bool {
+		return p.Scope == learned.Scope && slices.Contains(p.Models, learned.Model)
+	}); i >= 0 {
 		return profile, "Add the facts of the profile in status.learned to " + profiles[i].Source + ", which already lists this model"
 	}
 	return profile, "Commit the profile in status.learned, as pods forget what they learn"
@@ -82,7 +93,7 @@ func leaves(path string, value jsontext.Value) (lines []string) {
 // newFacts are those of a model that an earlier status did not show.
 func newFacts(before []v1alpha1.LearnedModel, now v1alpha1.LearnedModel) []string {
 	var known []string
-	if i := slices.IndexFunc(before, func(l v1alpha1.LearnedModel) bool { return l.Model == now.Model }); i >= 0 {
+	if i := slices.IndexFunc(before, func(l v1alpha1.LearnedModel) bool { return l.Model == now.Model && l.Scope == now.Scope }); i >= 0 {
 		known = strings.Split(before[i].Summary, factSeparator)
 	}
 	return without(strings.Split(now.Summary, factSeparator), known)

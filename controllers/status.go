@@ -63,7 +63,7 @@ func (w *statusWriter) Reconcile(ctx context.Context, ref policy.Ref) (reconcile
 		object.Status.Selector = workload.SelectorText(object.Name)
 		object.Status.Snapshot = cmp.Or(j.snapshot, object.Status.Snapshot)
 		object.Status.Replicas, object.Status.ReadyReplicas = j.replicas, j.readyReplicas
-		object.Status.Learned = slices.Clone(j.learned)
+		object.Status.Learned, object.Status.Unmended = slices.Clone(j.learned), slices.Clone(j.unmended)
 		j.pods.writeTo(&object.Status)
 	case *v1alpha1.ModelRoute:
 		// Copies, since the answer to the write is decoded over them.

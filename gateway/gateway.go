@@ -68,6 +68,7 @@ func New(options Options) *Gateway {
 	lessons, memory := &learn.Store{}, &admission.Memory{Limit: options.RequestMemory}
 	recorder.WatchLog(log)
 	recorder.WatchMemory(memory)
+	recorder.WatchUnmended(&lessons.Unmended)
 	recorder.WatchLessons(func() []*learn.Lesson {
 		if current := policies.Current(); current != nil {
 			return lessons.Open(current.Table)

@@ -184,10 +184,17 @@ type ModelGatewayStatus struct {
 	// +optional
 	Pods []PodStatus `json:"pods,omitempty"`
 
-	// Learned is what the pods have learned from Bedrock's rejections, for the first 32 models by name.
+	// Learned is what the pods have learned from Bedrock's rejections, for each model and scope: the first 32 by name.
 	// +listType=atomic
 	// +optional
 	Learned []LearnedModel `json:"learned,omitempty"`
+
+	// Unmended are the 32 most frequent kinds of refusal that reached callers, since nothing could mend them. A kind is
+	// listed until a day after it last occurred. Tenants' routes are left out.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	Unmended []UnmendedRefusal `json:"unmended,omitempty"`
 }
 
 // PodStatus is what one gateway pod last told the operator.
@@ -210,6 +217,10 @@ type PodStatus struct {
 type LearnedModel struct {
 	// Model is a base model, or an ARN that hides its model.
 	Model string `json:"model"`
+
+	// Scope is where the facts were learned.
+	// +optional
+	Scope FactScope `json:"scope,omitzero"`
 
 	// Summary lists the facts, in the terms of a ModelProfile.
 	Summary string `json:"summary"`

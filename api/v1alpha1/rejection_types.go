@@ -23,3 +23,15 @@ type Rejection struct {
 	// +optional
 	Once bool `json:"once,omitempty"`
 }
+
+// UnmendedRefusal counts one model's refusals of one shape.
+type UnmendedRefusal struct {
+	// Model is a base model, a target whose ARN hides its model, or * if the name may be one that a caller made up.
+	Model string `json:"model"`
+
+	// Shape is the message's first sentence, with N for each number and _ for any words that a caller may have written.
+	Shape string `json:"shape"`
+
+	// Count is how often it occurred. A gateway's status rounds it down to its first digit.
+	Count int64 `json:"count"`
+}

@@ -143,11 +143,16 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // ProfileYAML is the manifest of a ModelProfile that gives facts to a base model on a gateway.
 func ProfileYAML(gateway types.NamespacedName, model string, facts v1alpha1.ModelFacts) string {
+	return Learned{Model: model, Facts: facts}.ProfileYAML(gateway)
+}
+
+// ProfileYAML is the manifest of a ModelProfile that states the facts, within their scope.
+func (l Learned) ProfileYAML(gateway types.NamespacedName) string {
 	type metadata struct {
 		Name      string `json:"name"`
 		Namespace string `json:"namespace,omitempty"`
 	}
-	name := notInName.ReplaceAllString(strings.ToLower(gateway.Name+"-"+model), "-")
+	name := notInName.ReplaceAllString(strings.ToLower(strings.Join([]string{gateway.Name, l.Model, string(l.Scope.Protocol), string(l.Scope.Endpoint)}, "-")), "-")
 	name = strings.Trim(name[:min(len(name), validation.DNS1123SubdomainMaxLength)], "-")
 	// Plain data always encodes.
 	text, _ := yaml.Marshal(struct {
@@ -157,8 +162,9 @@ func ProfileYAML(gateway types.NamespacedName, model string, facts v1alpha1.Mode
 		Spec       v1alpha1.ModelProfileSpec `json:"spec"`
 	}{v1alpha1.GroupVersion.String(), "ModelProfile", metadata{name, gateway.Namespace}, v1alpha1.ModelProfileSpec{
 		GatewayRef: v1alpha1.GatewayReference{Name: gateway.Name},
-		Models:     []v1alpha1.ModelPattern{v1alpha1.ModelPattern(model)},
-		ModelFacts: facts,
+		Models:     []v1alpha1.ModelPattern{v1alpha1.ModelPattern(l.Model)},
+		Scope:      l.Scope,
+		ModelFacts: l.Facts,
 	}})
 	return string(text)
 }

@@ -17,6 +17,8 @@ type Report struct {
 	SecretError string `json:"secretError,omitempty"`
 	// Learned is what the pod has learned and not yet forgotten, in order of model. Tenants' lessons are left out.
 	Learned []Learned `json:"learned,omitempty"`
+	// Unmended counts the refusals that reached callers, other than on tenants' routes.
+	Unmended []v1alpha1.UnmendedRefusal `json:"unmended,omitempty"`
 	// Stamps are the served snapshot's. They are large, and sent only for GET /policy?stamps=true.
 	Stamps []string `json:"stamps,omitempty"`
 }
@@ -34,4 +36,9 @@ type Learned struct {
 func CompareLearned(a, b Learned) int {
 	return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Scope.Provider, b.Scope.Provider),
 		cmp.Compare(a.Scope.Protocol, b.Scope.Protocol), cmp.Compare(a.Scope.Endpoint, b.Scope.Endpoint))
+}
+
+// CompareUnmended puts the most frequent first.
+func CompareUnmended(a, b v1alpha1.UnmendedRefusal) int {
+	return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Shape, b.Shape))
 }

@@ -68,6 +68,16 @@ groups:
     annotations:
       summary: '{{ $labels.namespace }}/{{ $labels.gateway }} keeps learning from rejections. Commit the profiles in its status.learned.'
 
+  # The offset keeps to shapes that are new, since callers' own mistakes recur for ever.
+  - alert: OutcropNewRefusal
+    expr: |
+      sum by (namespace, gateway, model, shape) (outcrop_unmended_refusals_total) >= 10
+        unless sum by (namespace, gateway, model, shape) (outcrop_unmended_refusals_total offset 6h)
+    for: 5m
+    labels: {severity: info}
+    annotations:
+      summary: '{{ $labels.model }} refuses requests of {{ $labels.namespace }}/{{ $labels.gateway }} in a new way: {{ $labels.shape }}'
+
   - alert: OutcropGatewayDown
     expr: max by (namespace, gateway) (up{job="outcrop-gateway"}) == 0
     for: 2m

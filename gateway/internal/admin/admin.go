@@ -73,6 +73,7 @@ func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
 	}
 	if current := s.Policies.Current(); current != nil {
 		report.Snapshot, report.Learned = current.ID, learn.Report(s.Lessons.Open(current.Table))
+		report.Unmended = s.Lessons.Unmended.Report()
 		if err := current.Backends.CheckSecrets(r.Context()); err != nil {
 			report.SecretError = err.Error()
 		}

@@ -23,8 +23,10 @@ const (
 
 var betaName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]{0,127}$`)
 
-// Store holds one pod's lessons. The zero value is empty, and reading takes no lock.
+// Store holds one pod's lessons. The zero value is empty, and reading them takes no lock.
 type Store struct {
+	Unmended Unmended
+
 	writing sync.Mutex
 	own     namespaceLessons
 	// tenants maps a namespace to its *namespaceLessons. A tenant writes its own baseModel and profiles, so what its routes

@@ -68,9 +68,10 @@ func (x *exchange) attemptAndLearn(ctx context.Context, t *target) error {
 	}
 }
 
-// mayTeach includes a 403, with which Bedrock refuses cache markers.
+// mayTeach includes a 403, with which Bedrock refuses cache markers, and leaves out a spent quota, which can be a 400.
 func mayTeach(failure *apierror.Error) bool {
-	return failure.Status == http.StatusBadRequest || failure.Status == http.StatusForbidden || failure.Status == http.StatusUnprocessableEntity
+	return failure.Type != apierror.RateLimit &&
+		slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusUnprocessableEntity}, failure.Status)
 }
 
 func (m *mending) last() *step { return m.steps[len(m.steps)-1] }
@@ -126,4 +127,9 @@ func (x *exchange) keepLessons(t *target) {
 	t.mending = mending{}
 }
 
-func (x *exchange) noteUnmended(p *plan.Plan, refusal *apierror.Error) {}
+// noteUnmended leaves out a denial, which is about the account and not about the request.
+func (x *exchange) noteUnmended(p *plan.Plan, refusal *apierror.Error) {
+	if refusal.Status != http.StatusForbidden {
+		x.lessons.Unmended.Count(p.To, refusal)
+	}
+}

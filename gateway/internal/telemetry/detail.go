@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
 const (
@@ -57,6 +58,8 @@ func detailOf(failure *apierror.Error) string {
 	detail := "Bedrock refused the request"
 	if path := fieldPath.FindStringSubmatch(message); path != nil {
 		detail += " at " + path[1]
+	} else if field := rejection.Field(message); field != "" {
+		detail += " at " + field
 	}
 	for _, refusal := range refusals {
 		if refusal.wording.MatchString(message) {

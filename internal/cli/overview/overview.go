@@ -34,13 +34,14 @@ type Object struct {
 // Gateway is a ModelGateway and its pods.
 type Gateway struct {
 	Object
-	Region        string                  `json:"region"`
-	URL           string                  `json:"url,omitempty"`
-	Snapshot      string                  `json:"snapshot,omitempty"`
-	Replicas      int32                   `json:"replicas"`
-	ReadyReplicas int32                   `json:"readyReplicas"`
-	Pods          []v1alpha1.PodStatus    `json:"pods,omitempty"`
-	Learned       []v1alpha1.LearnedModel `json:"learned,omitempty"`
+	Region        string                     `json:"region"`
+	URL           string                     `json:"url,omitempty"`
+	Snapshot      string                     `json:"snapshot,omitempty"`
+	Replicas      int32                      `json:"replicas"`
+	ReadyReplicas int32                      `json:"readyReplicas"`
+	Pods          []v1alpha1.PodStatus       `json:"pods,omitempty"`
+	Learned       []v1alpha1.LearnedModel    `json:"learned,omitempty"`
+	Unmended      []v1alpha1.UnmendedRefusal `json:"unmended,omitempty"`
 }
 
 // Route is a ModelRoute and what it resolves to.
@@ -65,6 +66,7 @@ func gatewayOf(g *v1alpha1.ModelGateway) Gateway {
 	return Gateway{
 		Object: objectOf(g.Kind, g, g.Status.Status), Region: g.Spec.Region, URL: g.Status.URL, Snapshot: g.Status.Snapshot,
 		Replicas: g.Status.Replicas, ReadyReplicas: g.Status.ReadyReplicas, Pods: g.Status.Pods, Learned: g.Status.Learned,
+		Unmended: g.Status.Unmended,
 	}
 }
 

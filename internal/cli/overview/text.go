@@ -63,8 +63,15 @@ func (p page) gateway(g Gateway) {
 		p.row(fmt.Sprintf("  and %d more", unlisted))
 	}
 	for _, learned := range g.Learned {
-		p.row("  Learned about " + learned.Model + ": " + learned.Summary)
+		subject := learned.Model
+		if learned.Scope.Protocol != "" {
+			subject += " on " + string(learned.Scope.Protocol)
+		}
+		p.row("  Learned about " + subject + ": " + learned.Summary)
 		p.row("    " + learned.Advice)
+	}
+	for _, refusal := range g.Unmended {
+		p.row(fmt.Sprintf("  Refused by %s (%d): %s", refusal.Model, refusal.Count, refusal.Shape))
 	}
 	p.row()
 }

@@ -111,6 +111,19 @@ tests:
 
 - interval: 1m
   input_series:
+  - {series: 'outcrop_unmended_refusals_total{namespace="n", gateway="bad", model="m", shape="no _"}', values: _x400 1+1x30}
+  - {series: 'outcrop_unmended_refusals_total{namespace="n", gateway="old", model="m", shape="no _"}', values: 0+1x430}
+  - {series: 'outcrop_unmended_refusals_total{namespace="n", gateway="rare", model="m", shape="no _"}', values: _x400 2x30}
+  alert_rule_test:
+  - {alertname: OutcropNewRefusal, eval_time: 410m}
+  - alertname: OutcropNewRefusal
+    eval_time: 420m
+    exp_alerts:
+    - exp_labels: {severity: info, namespace: "n", gateway: bad, model: m, shape: no _}
+      exp_annotations: {summary: 'm refuses requests of n/bad in a new way: no _'}
+
+- interval: 1m
+  input_series:
   - {series: 'outcrop_learned_facts{namespace="n", gateway="bad", fact="sampling"}', values: 1x59 0x9 1x59}
   - {series: 'outcrop_learned_facts{namespace="n", gateway="once", fact="sampling"}', values: 1x59 0x69}
   alert_rule_test:

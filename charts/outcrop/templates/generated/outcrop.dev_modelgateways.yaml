@@ -912,8 +912,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               learned:
-                description: Learned is what the pods have learned from Bedrock's
-                  rejections, for the first 32 models by name.
+                description: 'Learned is what the pods have learned from Bedrock''s
+                  rejections, for each model and scope: the first 32 by name.'
                 items:
                   description: LearnedModel is what pods have learned about one model,
                     and will forget unless it is committed.
@@ -929,6 +929,35 @@ spec:
                       description: Profile is the manifest of a ModelProfile with
                         the facts. An ARN has none.
                       type: string
+                    scope:
+                      description: Scope is where the facts were learned.
+                      properties:
+                        endpoint:
+                          description: Endpoint is the one of Bedrock's hosts that
+                            is called.
+                          enum:
+                          - Runtime
+                          - Mantle
+                          type: string
+                        protocol:
+                          description: Protocol is how the model is called.
+                          enum:
+                          - Auto
+                          - InvokeModel
+                          - Converse
+                          - Messages
+                          - Responses
+                          - ChatCompletions
+                          type: string
+                          x-kubernetes-validations:
+                          - message: name a real protocol, or remove the field
+                            rule: self != 'Auto'
+                        provider:
+                          description: Provider is who serves the model.
+                          enum:
+                          - Bedrock
+                          type: string
+                      type: object
                     summary:
                       description: Summary lists the facts, in the terms of a ModelProfile.
                       type: string
@@ -987,6 +1016,36 @@ spec:
                 description: Snapshot identifies the compiled policy that was last
                   published to the pods.
                 type: string
+              unmended:
+                description: |-
+                  Unmended are the 32 most frequent kinds of refusal that reached callers, since nothing could mend them. A kind is
+                  listed until a day after it last occurred. Tenants' routes are left out.
+                items:
+                  description: UnmendedRefusal counts one model's refusals of one
+                    shape.
+                  properties:
+                    count:
+                      description: Count is how often it occurred. A gateway's status
+                        rounds it down to its first digit.
+                      format: int64
+                      type: integer
+                    model:
+                      description: Model is a base model, a target whose ARN hides
+                        its model, or * if the name may be one that a caller made
+                        up.
+                      type: string
+                    shape:
+                      description: Shape is the message's first sentence, with N for
+                        each number and _ for any words that a caller may have written.
+                      type: string
+                  required:
+                  - count
+                  - model
+                  - shape
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
               url:
                 description: URL is where clients in the cluster reach the gateway.
                 type: string

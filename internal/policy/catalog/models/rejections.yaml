@@ -26,7 +26,7 @@
   - message: '(?:output_config\.effort|reasoning[._]effort): Input should be (?P<effortLevels>[a-z'', ]+)$'
 
   # Reasoning in the history.
-  - message: (?i)(?:the )?encrypted (?:reasoning|content) (?:was created for a different|(?:for item )?\S+ could not be verified)
+  - message: (?i)(?:the )?encrypted (?:reasoning|content) (?:was created for a different|cannot be used in a different|(?:for item )?\S+ could not be verified)
     facts: {thinking: {replay: None}}
     once: true
   - message: User messages cannot contain reasoning content
@@ -89,13 +89,17 @@
   - message: A maximum of (?P<maxCacheMarkers>\d+) blocks with cache_control may be provided
   - message: 'messages\.\d+\.content\.\d+\.type: Field required$'
     facts: {cacheMarkers: {onTextDocuments: Refused}}
-  - message: You invoked an unsupported model or your request did not allow prompt caching
+  - message: You invoked an unsupported model or your request did not allow prompt caching|Extended TTL prompt caching is only supported
     facts: {cacheMarkers: {ttl: Refused}}
   - message: You invoked an unsupported model or your request did not allow prompt caching|This model doesn't support (?:prompt )?caching
     facts: {promptCaching: Refused}
 
   # Schemas.
   - message: '(?:[\w.]+: )?input_schema does not support oneOf, allOf, or anyOf at the top level'
+    facts: {schemas: {rootCombinators: Refused}}
+  - message: The value at toolConfig\.tools\.\d+\.toolSpec\.inputSchema\.json\.type must be one of the following
+    facts: {schemas: {rootCombinators: Refused}}
+  - message: 'tools\.\d+\.custom\.input_schema\.type: Field required$'
     facts: {schemas: {rootCombinators: Refused}}
   - message: 'Invalid schema for function ''[\w.-]+'': schema must have type ''object'' and not have ''oneOf'''
     facts: {schemas: {rootCombinators: Refused}}
@@ -109,6 +113,11 @@
     once: true
   - message: '(?:[\w.]+: )?For ''object'' type, ''additionalProperties(?:'' must be explicitly set to false|: \w+'' is not supported)'
     facts: {schemas: {openObjects: Refused}}
+  - message: '(?:[\w.]+: )?Invalid regex in pattern field'
+    facts: {schemas: {enforcedKeywords: {pattern: Refused}}}
+    once: true
+  - message: '(?:[\w.]+: )?Schema type ''oneOf'' is not supported'
+    facts: {schemas: {enforcedKeywords: {oneOf: Refused}}}
   - message: 'Grammar error: Unimplemented keys: \[(?P<enforcedKeywords>[\w", \\]+)\]'
 
   # Betas and versions.

@@ -1,0 +1,103 @@
+package learn
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/internal/policy"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+	"github.com/outcrop-dev/outcrop/internal/rejection"
+)
+
+const (
+	// refusalLifetime is how long a count outlasts its last refusal.
+	refusalLifetime = 24 * time.Hour
+	maxRefusals     = 256
+	// maxShapes keeps one model's refusals from pushing out all others.
+	maxShapes    = 32
+	maxModelName = 128
+	anyModel     = "*"
+)
+
+// beforeModel is a check that Bedrock makes before it looks the model up.
+var beforeModel = regexp.MustCompile(`^\d+ validation errors? detected`)
+
+// Unmended counts the refusals that reached a caller. The zero value is empty.
+type Unmended struct {
+	mu sync.Mutex
+	// counts are in the order of their last refusals.
+	counts []refusalCount
+}
+
+type refusalCount struct {
+	v1alpha1.UnmendedRefusal
+	expires time.Time
+}
+
+// Count adds a refusal. Those on a tenant's routes are the tenant's own affair, and are only logged.
+func (u *Unmended) Count(to *policy.Destination, refusal *apierror.Error) {
+	if to.Route.Tenant != "" {
+		return
+	}
+	next := refusalCount{
+		v1alpha1.UnmendedRefusal{Model: strings.Clone(refusingModel(to, refusal)), Shape: rejection.Shape(refusal.Message), Count: 1},
+		time.Now().Add(refusalLifetime),
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.expire()
+	var ofModel []int
+	for i, c := range u.counts {
+		if c.Model == next.Model {
+			ofModel = append(ofModel, i)
+		}
+	}
+	switch same := slices.IndexFunc(u.counts, func(c refusalCount) bool { return c.Model == next.Model && c.Shape == next.Shape }); {
+	case same >= 0:
+		next.Count += u.counts[same].Count
+		u.remove(same)
+	case len(ofModel) >= maxShapes:
+		u.remove(ofModel[0])
+	case len(u.counts) >= maxRefusals:
+		u.remove(0)
+	}
+	u.counts = append(u.counts, next)
+}
+
+func (u *Unmended) remove(i int) { u.counts = slices.Delete(u.counts, i, i+1) }
+
+func (u *Unmended) expire() {
+	now := time.Now()
+	u.counts = slices.DeleteFunc(u.counts, func(c refusalCount) bool { return !now.Before(c.expires) })
+}
+
+// refusingModel gives a name that a caller chose only if it is that of a real model.
+func refusingModel(to *policy.Destination, refusal *apierror.Error) string {
+	name := to.ID.Name()
+	switch {
+	case to.Target.Model != "" || to.Target.BaseModel != "":
+		name = cmp.Or(name, to.TargetName()) // an ARN without its account
+	case slices.Contains(catalog.Builtin().Names(), name):
+	case name == "" || refusal.Why() != apierror.BadRequest || beforeModel.MatchString(refusal.Message):
+		return anyModel
+	}
+	return name[:min(len(name), maxModelName)]
+}
+
+// Report lists the counts, the highest first.
+func (u *Unmended) Report() (report []v1alpha1.UnmendedRefusal) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.expire()
+	for _, c := range u.counts {
+		report = append(report, c.UnmendedRefusal)
+	}
+	slices.SortFunc(report, policy.CompareUnmended)
+	return report
+}
