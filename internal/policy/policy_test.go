@@ -107,7 +107,7 @@ var _ = Describe("Routes", func() {
 		Entry(nil, "global.anthropic.claude-sonnet-4-20250514-v1:0", "anthropic.claude-sonnet-4-20250514-v1:0"),
 		Entry(nil, "claude-3-5-haiku-20241022", "anthropic.claude-3-5-haiku-20241022-v1:0"),
 		Entry(nil, "claude-next-9", "anthropic.claude-next-9"),
-		Entry(nil, "deepseek.v3.2", "deepseek.v3.2"),
+		Entry(nil, "openai.gpt-5.6-sol", "openai.gpt-5.6-sol"),
 	)
 })
 

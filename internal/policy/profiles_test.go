@@ -60,7 +60,7 @@ var _ = Describe("Model profiles", func() {
   betas: {compact-2026-09-04: {support: Refused}, fast-mode-2026-02-01: {fields: []}}`))
 		model := c.resolve("claude-opus-4-7").Model
 		Expect(model.EffortLevels).To(Equal([]string{}))
-		Expect(model.Thinking).To(Equal(v1alpha1.ThinkingFacts{Budget: "Refused", Adaptive: "Accepted", Disabled: "Refused"}))
+		Expect(model.Thinking).To(Equal(v1alpha1.ThinkingFacts{Budget: "Refused", Adaptive: "Accepted", Disabled: "Refused", Replay: "Signed"}))
 		Expect(model.Betas).To(And(
 			HaveKeyWithValue("compact-2026-09-04", v1alpha1.BetaFacts{Support: "Refused", Fields: []string{"compaction"}}),
 			HaveKeyWithValue("fast-mode-2026-02-01", v1alpha1.BetaFacts{Support: "Refused", Fields: []string{}}),

@@ -52,7 +52,7 @@ func (d *Destination) endpointFor(protocol v1alpha1.Protocol) v1alpha1.Endpoint 
 	runtime := d.Target.Endpoint != v1alpha1.EndpointMantle && (d.Hidden() || slices.Contains(d.Model.Protocols, protocol))
 	mantle := d.Target.Endpoint != v1alpha1.EndpointRuntime && slices.Contains(d.Model.Mantle.Protocols, protocol)
 	switch {
-	case runtime && (!mantle || d.ID.Prefix != "" || d.ID.ARN != ""):
+	case runtime && (!mantle || d.ID.Prefix != "" || d.Target.InferenceProfile != "" || d.ID.ARN != ""):
 		return v1alpha1.EndpointRuntime
 	case mantle:
 		return v1alpha1.EndpointMantle

@@ -107,8 +107,15 @@ func identify(models *catalog.Catalog, route *Route, target *v1alpha1.Target, na
 	if !modelID.MatchString(text) || id.ARN != "" && target.InferenceProfile != "" {
 		return nil, fmt.Errorf("%q is %w that ModelRoute %s can send", text, ErrNotAModel, route.Name)
 	}
-	id = id.Completed(models.Lookup(id))
-	id.Prefix = cmp.Or(target.InferenceProfile, id.Prefix)
+	named := models.Lookup(id)
+	id = id.Completed(named)
+	switch {
+	case target.InferenceProfile == "":
+	case named.InferenceProfiles == "None":
+		id.Prefix = "" // nor may a caller's prefix take the prompt elsewhere than the target says
+	default:
+		id.Prefix = target.InferenceProfile
+	}
 
 	d := &Destination{Route: route, Target: target, ID: id, sendAs: id.String()}
 	if target.BaseModel != "" {

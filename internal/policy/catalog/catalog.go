@@ -50,15 +50,18 @@ var Builtin = sync.OnceValue(func() *Catalog {
 	var entries []Entry
 	files, _ := fs.Glob(builtinFiles, "models/*.yaml") // the pattern is valid
 	for _, file := range files {
-		var some []Entry
 		text, _ := builtinFiles.ReadFile(file) // it was just listed
-		if err := yaml.UnmarshalStrict(text, &some); err != nil {
-			panic(fmt.Sprintf("the embedded catalogue's %s is broken: %v", file, err))
-		}
-		entries = append(entries, some...)
+		entries = append(entries, mustRead[Entry](file, text)...)
 	}
 	return new(Catalog).With(entries)
 })
+
+func mustRead[T any](file string, text []byte) (items []T) {
+	if err := yaml.UnmarshalStrict(text, &items); err != nil {
+		panic(fmt.Sprintf("the embedded catalogue's %s is broken: %v", file, err))
+	}
+	return items
+}
 
 // With lays entries over a catalogue. Among them a name beats a pattern, and a longer pattern a shorter one.
 func (c *Catalog) With(entries []Entry) *Catalog {

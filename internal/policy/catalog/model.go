@@ -24,7 +24,9 @@ type Model struct {
 	// Rejections are the error messages to learn from, those of the highest authority first.
 	Rejections []v1alpha1.Rejection
 
-	places *places
+	// statements are what was merged, in rising order of authority.
+	statements []statement
+	places     *places
 	// unlearned is nil unless some facts were learned.
 	unlearned *Model
 }
@@ -40,6 +42,8 @@ type Gate struct {
 // With lays further facts over a model's.
 func (m *Model) With(facts *v1alpha1.ModelFacts, source string) *Model {
 	next := &Model{ModelFacts: merge(&m.ModelFacts, facts), Stated: m.Stated, Source: source, Rejections: m.Rejections}
+	next.statements = append(slices.Clip(m.statements), statement{facts, source})
+	next.Confidence, next.Notes = "", "" // they speak of one entry; Facts has each fact's confidence
 	if source != builtinSource {
 		next.Stated = merge(&m.Stated, facts)
 		if m.Source != "" && !strings.Contains(m.Source, source) {

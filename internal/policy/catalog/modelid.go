@@ -10,10 +10,10 @@ const claudePrefix = "anthropic.claude-"
 var (
 	// Vendor names are longer than a geography, except "ai21" and "xai", which this cannot match.
 	regionPrefix = regexp.MustCompile(`^(global|apac|[a-z]{2}(-[a-z]+)*)\.([a-z0-9-]+\..+)$`)
-	// A bare -v2 is part of some open models' names, so only Claude loses a version with no colon.
-	claudeVersion = regexp.MustCompile(`(-\d{8})?(-v\d+(:\w+)*)?$`)
-	otherVersion  = regexp.MustCompile(`-v?\d+(:\w+)+$`)
-	dated         = regexp.MustCompile(`-\d{8}$`)
+	// A bare -v2 is part of some open models' names, so only a dated name loses a version with no colon.
+	datedVersion = regexp.MustCompile(`(-\d{8})?(-v\d+(:\w+)*)?$`)
+	otherVersion = regexp.MustCompile(`-v?\d+(:\w+)+$`)
+	dated        = regexp.MustCompile(`-\d{8}$`)
 )
 
 // ID is a Bedrock model identifier taken apart.
@@ -26,7 +26,7 @@ type ID struct {
 	Base string
 }
 
-// ParseID reads a model id, an inference profile id, an ARN, or a name of Anthropic's or OpenAI's own API.
+// ParseID reads a model id, an inference profile id, an ARN, or a name of a vendor's own API.
 func ParseID(text string) ID {
 	var id ID
 	if !strings.HasPrefix(text, "arn:") {
@@ -44,12 +44,7 @@ func ParseID(text string) ID {
 	if parts := regionPrefix.FindStringSubmatch(id.Base); parts != nil {
 		id.Prefix, id.Base = parts[1], parts[3]
 	}
-	switch {
-	case strings.HasPrefix(id.Base, "claude-"):
-		id.Base = "anthropic." + id.Base
-	case strings.HasPrefix(id.Base, "gpt-"):
-		id.Base = "openai." + id.Base
-	}
+	id.Base = withVendor(id.Base)
 	return id
 }
 
@@ -64,14 +59,14 @@ func (id ID) String() string {
 	return id.Base
 }
 
-// IsClaude reports whether the base model is one of Anthropic's.
+// IsClaude reports whether the base model is one of Anthropic's, whose own dialect is Messages.
 func (id ID) IsClaude() bool { return strings.HasPrefix(id.Base, claudePrefix) }
 
 // Name is the base id without its date and version. The catalogue is keyed on it.
 func (id ID) Name() string {
 	version := otherVersion
-	if id.IsClaude() {
-		version = claudeVersion
+	if namingOf(id.Base).Dated {
+		version = datedVersion
 	}
 	// A version has at most two hyphens. Trying the pattern at every byte would be most of the cost of compiling a route.
 	tail := len(id.Base)
@@ -84,14 +79,14 @@ func (id ID) Name() string {
 	return id.Base
 }
 
-// Completed adds the date and version that Bedrock wants and Anthropic's own names leave out.
+// Completed adds the date and version that Bedrock wants and the vendors' own names leave out.
 // An id that has a version is the caller's exact choice, and stays.
 func (id ID) Completed(model *Model) ID {
 	switch {
 	case id.ARN != "":
 	case id.Base == id.Name() && model.RuntimeID != "":
 		id.Base = model.RuntimeID
-	case id.IsClaude() && dated.MatchString(id.Base):
+	case namingOf(id.Base).Dated && dated.MatchString(id.Base):
 		if strings.HasPrefix(model.RuntimeID, id.Base) {
 			id.Base = model.RuntimeID
 		} else {

@@ -1,9 +1,53 @@
-# What holds for Bedrock as a whole, and so for a Claude model that is not listed yet.
+# What holds for every Claude model, listed or not.
 - models: ["anthropic.claude-*"]
+  confidence: Documented
+  inputs: {tools: Accepted}
+  placement: {systemPrompt: Accepted, systemMessagesAnywhere: Refused, mediaInToolResults: Accepted, textBesideToolBlocks: Accepted}
+  thinking: {replay: Signed}
+  stopSequences: Accepted
+  streamedTools: Accepted
+  promptCaching: Accepted
+  cacheMarkers: {onTools: Accepted, onToolBlocks: Accepted, ttl: Accepted, max: 4}
+  schemas:
+    openObjects: Refused
+    enforcedKeywords:
+      minimum: Refused
+      maximum: Refused
+      exclusiveMinimum: Refused
+      exclusiveMaximum: Refused
+      multipleOf: Refused
+      minLength: Refused
+      maxLength: Refused
+      minItems: Refused
+      maxItems: Refused
+      uniqueItems: Refused
+      contains: Refused
+      minContains: Refused
+      maxContains: Refused
+      oneOf: Refused
+      not: Refused
+- models: ["anthropic.claude-*"]
+  confidence: Reported
+  blankStopSequences: Refused
+  schemas:
+    rootCombinators: Refused
+    enforcedKeywords: {minProperties: Refused, maxProperties: Refused, patternProperties: Refused, propertyNames: Refused}
+
+- models: ["anthropic.claude-*"]
+  scope: {provider: Bedrock}
+  confidence: Documented
   protocols: [InvokeModel, Converse, Messages]
   mantle: {protocols: [Messages]}
-  promptCaching: Accepted
   toolResultStatus: Accepted
+- models: ["anthropic.claude-*"]
+  scope: {provider: Bedrock, protocol: Converse}
+  confidence: Reported
+  defaultOutputTokens: 4096
+  cacheMarkers: {onTextDocuments: Refused}
+# Bedrock publishes no whole list of the betas that it takes.
+- models: ["anthropic.claude-*"]
+  scope: {provider: Bedrock}
+  confidence: Reported
   fields:
     service_tier: Refused
     diagnostics: Refused
@@ -70,7 +114,7 @@
     web-*: {support: Refused}
 
 # Claude 4.7 and later.
-- models:
+- models: &new
   - anthropic.claude-opus-5-6
   - anthropic.claude-sonnet-5-6
   - anthropic.claude-fable-5-2
@@ -89,105 +133,200 @@
   - anthropic.claude-mythos-preview
   confidence: Documented
   messagesVersion: "2026-10-21"
+  contextTokens: 1000000
   maxOutputTokens: 128000
-  tokenCounter: Mantle
-  forcedTools: Refused
+  inputs: {images: Accepted, documents: Accepted}
+  placement: {prefill: Refused}
   thinking: {budget: Refused, adaptive: Accepted, disabled: Refused}
   effortLevels: [low, medium, high, xhigh, max]
   sampling: None
   systemMessages: Accepted
+- {models: *new, scope: {provider: Bedrock}, confidence: Documented, inferenceProfiles: Required}
+- {models: *new, scope: {provider: Bedrock}, confidence: Reported, tokenCounter: Mantle}
 
-- models: [anthropic.claude-opus-5-6, anthropic.claude-sonnet-5-6, anthropic.claude-fable-5-2, anthropic.claude-mythos-5-2]
-  mantle: {protocols: []}
-  tokenCounter: None
+- models:
+  - anthropic.claude-opus-5-6
+  - anthropic.claude-sonnet-5-6
+  - anthropic.claude-fable-5-2
+  - anthropic.claude-mythos-5-2
+  - anthropic.claude-opus-5-5
+  - anthropic.claude-sonnet-5-5
+  - anthropic.claude-fable-5-1
+  - anthropic.claude-mythos-5-1
+  - anthropic.claude-mythos-preview
+  confidence: Documented
+  forcedTools: Refused
 - models: [anthropic.claude-haiku-5-5, anthropic.claude-fable-5, anthropic.claude-mythos-5, anthropic.claude-opus-5, anthropic.claude-opus-4-8, anthropic.claude-opus-4-7]
+  confidence: Documented
   forcedTools: Accepted
+  namedTool: Accepted
+
+- models: &runtimeOnly [anthropic.claude-opus-5-6, anthropic.claude-sonnet-5-6, anthropic.claude-fable-5-2, anthropic.claude-mythos-5-2]
+  scope: {provider: Bedrock}
+  confidence: Documented
+  mantle: {protocols: []}
+- {models: *runtimeOnly, scope: {provider: Bedrock}, confidence: Reported, tokenCounter: None}
 - models: [anthropic.claude-opus-5-6, anthropic.claude-sonnet-5-6]
+  scope: {provider: Bedrock}
+  confidence: Disputed
   betas:
     per-turn-control-2026-07-01: {support: Accepted}
   notes: Converse, token counting, thinking titles and prefixes besides us and global are unconfirmed. Claude Code sends per-turn-control to Bedrock for these, though one source drops it.
 - models: [anthropic.claude-fable-5-2, anthropic.claude-mythos-5-2]
+  scope: {provider: Bedrock}
   notes: Converse, token counting and on-demand compaction are unconfirmed. The account needs 30-day data retention.
-- models: [anthropic.claude-sonnet-5-5]
-  thinking: {disabled: BetweenTools}
-- models: [anthropic.claude-haiku-5-5, anthropic.claude-opus-5]
-  thinking: {disabled: UpToHighEffort}
+- {models: [anthropic.claude-sonnet-5-5], confidence: Documented, thinking: {disabled: BetweenTools}}
+- {models: [anthropic.claude-haiku-5-5, anthropic.claude-opus-5], confidence: Documented, thinking: {disabled: UpToHighEffort}}
+- {models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7], confidence: Documented, thinking: {disabled: Accepted}}
 - models: [anthropic.claude-sonnet-5]
-  thinking: {disabled: Accepted}
-  systemMessages: Refused
   confidence: Disputed
-  notes: One source says that it cannot turn thinking off.
-- models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7]
   thinking: {disabled: Accepted}
-# Only Mantle serves it.
+  notes: One source says that it cannot turn thinking off. On Bedrock it takes a forced tool only with thinking off.
 - models: [anthropic.claude-mythos-preview]
-  protocols: []
+  confidence: Documented
   thinking: {budget: Accepted}
   effortLevels: [low, medium, high, max]
-- models: [anthropic.claude-opus-4-7, anthropic.claude-mythos-5-1, anthropic.claude-mythos-5, anthropic.claude-mythos-preview]
-  systemMessages: Refused
+- {models: [anthropic.claude-mythos-preview], scope: {provider: Bedrock}, confidence: Documented, protocols: [], inferenceProfiles: None}
+- {models: [anthropic.claude-sonnet-5, anthropic.claude-opus-4-7, anthropic.claude-mythos-preview], confidence: Documented, systemMessages: Refused}
+- {models: [anthropic.claude-mythos-5-1, anthropic.claude-mythos-5], scope: {provider: Bedrock}, confidence: Documented, systemMessages: Refused}
+# Sources disagree on the other models of this generation, so it is learned for them.
 - models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7, anthropic.claude-fable-5-2, anthropic.claude-fable-5-1, anthropic.claude-fable-5]
+  scope: {provider: Bedrock}
+  confidence: Documented
   structuredOutput: Refused
   fields: {"tools[].strict": Refused}
 
-# Claude 4.6.
-- models: [anthropic.claude-opus-4-6, anthropic.claude-sonnet-4-6]
-  confidence: Documented
-  messagesVersion: "2023-06-01"
-  maxOutputTokens: 128000
-  protocols: [InvokeModel, Converse]
-  mantle: {protocols: []}
-  tokenCounter: Runtime
-  thinking: {budget: Accepted, adaptive: Accepted, disabled: Accepted}
-  effortLevels: [low, medium, high, max]
-  sampling: NotBoth
-  systemMessages: Refused
-  fields: {"tools[].eager_input_streaming": Refused}
-  notes: One report has eager_input_streaming working on Sonnet 4.6. A top-level cache_control is documented for Opus 4.6 alone.
-- {models: [anthropic.claude-opus-4-6], runtimeID: anthropic.claude-opus-4-6-v1}
-
-# Claude 4.5 and earlier.
-- models:
+# Claude 4.6 and earlier.
+- models: &old
+  - anthropic.claude-opus-4-6
+  - anthropic.claude-sonnet-4-6
   - anthropic.claude-haiku-4-5
   - anthropic.claude-opus-4-5
   - anthropic.claude-sonnet-4-5
   - anthropic.claude-sonnet-4
   - anthropic.claude-sonnet-4-0
   - anthropic.claude-opus-4-1
+  - anthropic.claude-opus-4
+  - anthropic.claude-opus-4-0
+  - anthropic.claude-3-7-sonnet
+  - anthropic.claude-3-5-sonnet
+  - anthropic.claude-3-5-haiku
+  - anthropic.claude-3-opus
+  - anthropic.claude-3-sonnet
+  - anthropic.claude-3-haiku
   confidence: Documented
   messagesVersion: "2023-06-01"
-  maxOutputTokens: 64000
+  contextTokens: 200000
+  inputs: {images: Accepted}
+  systemMessages: Refused
+  forcedTools: Accepted
+  namedTool: Accepted
+- models: *old
+  scope: {provider: Bedrock}
+  confidence: Documented
+  inferenceProfiles: Required
   protocols: [InvokeModel, Converse]
   mantle: {protocols: []}
   tokenCounter: Runtime
+- {models: *old, scope: {provider: Bedrock}, confidence: Reported, fields: {"tools[].eager_input_streaming": Refused}}
+
+- models: &v46 [anthropic.claude-opus-4-6, anthropic.claude-sonnet-4-6]
+  confidence: Documented
+  contextTokens: 1000000
+  maxOutputTokens: 128000
+  inputs: {documents: Accepted}
+  placement: {prefill: Refused}
+  thinking: {budget: Accepted, adaptive: Accepted, disabled: Accepted}
+  effortLevels: [low, medium, high, max]
+  structuredOutput: Accepted
+- models: *v46
+  confidence: Reported
+  sampling: NotBoth
+  notes: One report has eager_input_streaming working on Sonnet 4.6. A top-level cache_control is documented for Opus 4.6 alone.
+
+- models: &budgeted
+  - anthropic.claude-haiku-4-5
+  - anthropic.claude-opus-4-5
+  - anthropic.claude-sonnet-4-5
+  - anthropic.claude-sonnet-4
+  - anthropic.claude-sonnet-4-0
+  - anthropic.claude-opus-4-1
+  - anthropic.claude-opus-4
+  - anthropic.claude-opus-4-0
+  - anthropic.claude-3-7-sonnet
+  confidence: Documented
+  maxOutputTokens: 64000
+  inputs: {documents: Accepted}
   thinking: {budget: Accepted, adaptive: Refused, disabled: Accepted}
   effortLevels: []
-  sampling: NotBoth
-  systemMessages: Refused
-  fields: {cache_control: Refused, "tools[].eager_input_streaming": Refused}
+- models: &v3 [anthropic.claude-3-5-sonnet, anthropic.claude-3-5-haiku, anthropic.claude-3-opus, anthropic.claude-3-sonnet, anthropic.claude-3-haiku]
+  confidence: Documented
+  maxOutputTokens: 4096
+  thinking: {replay: None}
+  effortLevels: []
+  sampling: Any
+  structuredOutput: Refused
+  fields: {thinking: Refused, "tools[].strict": Refused}
+- models: *budgeted
+  scope: {provider: Bedrock}
+  confidence: Reported
+  fields: {cache_control: Refused}
   betas:
     compact-2026-01-12: {support: Refused}
     thinking-token-count-2026-05-13: {support: Refused}
+- models: *v3
+  scope: {provider: Bedrock}
+  confidence: Reported
+  inferenceProfiles: Optional
+  fields: {cache_control: Refused}
+  betas:
+    compact-2026-01-12: {support: Refused}
+    context-management-2025-06-27: {support: Refused}
+    interleaved-thinking-2025-05-14: {support: Refused}
+    thinking-token-count-2026-05-13: {support: Refused}
 
-- {models: [anthropic.claude-haiku-4-5], mantle: {protocols: [Messages]}, runtimeID: "anthropic.claude-haiku-4-5-20251001-v1:0"}
-- {models: [anthropic.claude-sonnet-4-5], runtimeID: "anthropic.claude-sonnet-4-5-20250929-v1:0"}
+- {models: &v45 [anthropic.claude-haiku-4-5, anthropic.claude-opus-4-5, anthropic.claude-sonnet-4-5], confidence: Documented, structuredOutput: Accepted}
+- {models: *v45, confidence: Reported, sampling: NotBoth}
+- {models: [anthropic.claude-haiku-4-5], scope: {provider: Bedrock}, confidence: Documented, mantle: {protocols: [Messages]}}
+- {models: [anthropic.claude-opus-4-5], confidence: Documented, effortLevels: [low, medium, high]}
 - models: [anthropic.claude-opus-4-5]
-  runtimeID: "anthropic.claude-opus-4-5-20251101-v1:0"
-  effortLevels: [low, medium, high]
+  scope: {provider: Bedrock}
+  confidence: Reported
   betas:
     effort-2025-11-24: {fields: [output_config.effort]}
-  notes: That effort needs its beta comes from users' reports.
-- models: [anthropic.claude-sonnet-4, anthropic.claude-sonnet-4-0]
-  runtimeID: "anthropic.claude-sonnet-4-20250514-v1:0"
-  sampling: Any
+
+- models: &v40 [anthropic.claude-sonnet-4, anthropic.claude-sonnet-4-0, anthropic.claude-opus-4-1, anthropic.claude-opus-4, anthropic.claude-opus-4-0, anthropic.claude-3-7-sonnet]
   confidence: Reported
-  notes: The output limit was not checked.
-- models: [anthropic.claude-opus-4-1]
-  runtimeID: "anthropic.claude-opus-4-1-20250805-v1:0"
-  maxOutputTokens: 32000
   sampling: Any
+- models: *v40
+  scope: {provider: Bedrock}
   confidence: Reported
-  notes: The output limit was not checked.
+  structuredOutput: Refused
+  cacheMarkers: {ttl: Refused}
+  fields: {"tools[].strict": Refused}
+- {models: [anthropic.claude-opus-4-1, anthropic.claude-opus-4, anthropic.claude-opus-4-0], confidence: Reported, maxOutputTokens: 32000}
+- {models: [anthropic.claude-3-7-sonnet], confidence: Documented, maxOutputTokens: 128000, notes: "More than 64,000 output tokens need the beta output-128k-2025-02-19."}
+- {models: [anthropic.claude-3-5-sonnet, anthropic.claude-3-5-haiku], confidence: Documented, maxOutputTokens: 8192}
+- {models: [anthropic.claude-3-5-haiku], scope: {provider: Bedrock}, confidence: Reported, inputs: {images: Refused}, cacheMarkers: {ttl: Refused}}
+- models: [anthropic.claude-3-5-sonnet, anthropic.claude-3-opus, anthropic.claude-3-sonnet, anthropic.claude-3-haiku]
+  scope: {provider: Bedrock}
+  confidence: Reported
+  promptCaching: Refused
+
+# The ids that bedrock-runtime wants.
+- {models: [anthropic.claude-opus-4-6], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-opus-4-6-v1"}
+- {models: [anthropic.claude-haiku-4-5], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-haiku-4-5-20251001-v1:0"}
+- {models: [anthropic.claude-opus-4-5], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-opus-4-5-20251101-v1:0"}
+- {models: [anthropic.claude-sonnet-4-5], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-sonnet-4-5-20250929-v1:0"}
+- {models: [anthropic.claude-sonnet-4, anthropic.claude-sonnet-4-0], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-sonnet-4-20250514-v1:0"}
+- {models: [anthropic.claude-opus-4-1], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-opus-4-1-20250805-v1:0"}
+- {models: [anthropic.claude-opus-4, anthropic.claude-opus-4-0], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-opus-4-20250514-v1:0"}
+- {models: [anthropic.claude-3-7-sonnet], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-7-sonnet-20250219-v1:0"}
+- {models: [anthropic.claude-3-5-sonnet], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-5-sonnet-20241022-v2:0"}
+- {models: [anthropic.claude-3-5-haiku], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-5-haiku-20241022-v1:0"}
+- {models: [anthropic.claude-3-opus], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-opus-20240229-v1:0"}
+- {models: [anthropic.claude-3-sonnet], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-sonnet-20240229-v1:0"}
+- {models: [anthropic.claude-3-haiku], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-haiku-20240307-v1:0"}
 
 # Models without an effort for each message.
 - models:
@@ -199,9 +338,12 @@
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
   - anthropic.claude-mythos-preview
-  - anthropic.claude-opus-4-*
+  - anthropic.claude-opus-4*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
+  - anthropic.claude-3-*
+  scope: {provider: Bedrock}
+  confidence: Documented
   betas:
     mid-conversation-output-config-2026-07-01: {support: Refused}
 
@@ -212,9 +354,11 @@
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
   - anthropic.claude-mythos-preview
-  - anthropic.claude-opus-4-*
+  - anthropic.claude-opus-4*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
+  - anthropic.claude-3-*
+  confidence: Documented
   betas:
     thinking-display-updates-2026-08-18: {support: Refused}
 
@@ -232,8 +376,10 @@
   - anthropic.claude-opus-5
   - anthropic.claude-sonnet-5
   - anthropic.claude-mythos-preview
-  - anthropic.claude-opus-4-*
+  - anthropic.claude-opus-4*
   - anthropic.claude-sonnet-4*
   - anthropic.claude-haiku-4-*
+  - anthropic.claude-3-*
+  confidence: Documented
   betas:
     thinking-display-titles-2026-12-01: {support: Refused}
