@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	// MaxShape is the length of the longest shape.
-	MaxShape = 160
+	maxShape = 160
 	mask     = "_"
 )
 
@@ -60,7 +59,7 @@ func Shape(message string) string {
 		text = text[:end[0]]
 	}
 	shape := opening + maskedRun.ReplaceAllString(token.ReplaceAllStringFunc(text, maskToken), mask)
-	return strings.TrimRight(shape[:min(len(shape), MaxShape)], " .")
+	return strings.TrimRight(shape[:min(len(shape), maxShape)], " .")
 }
 
 func ownWords(message string) string {
@@ -113,7 +112,7 @@ func Field(message string) string {
 			parts = parts[:i]
 		}
 		known := strings.Join(parts, ".")
-		return known[:min(len(known), MaxShape)]
+		return known[:min(len(known), maxShape)]
 	}
 	return ""
 }

@@ -42,6 +42,7 @@ func load(stack *gatewaytest.Stack, round int) {
 	post(http.StatusOK, "claude-opus-4-7", prompt, `,"temperature":0.5`)
 	post(http.StatusOK, "claude-opus-4-7", prompt, `,"stream":true`)
 	post(http.StatusOK, "claude-opus-9", prompt, `,"thinking":{"type":"enabled","budget_tokens":2048}`)
+	post(http.StatusBadRequest, "claude-opus-4-7", prompt, `,"novelty":1`)
 	stack.Simulator.Inject(bedrocksim.FaultUnavailable)
 	post(http.StatusOK, "pair", prompt, "")
 	stack.Simulator.Reset()

@@ -12,7 +12,6 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
-	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
 const (
@@ -41,12 +40,12 @@ type refusalCount struct {
 }
 
 // Count adds a refusal. Those on a tenant's routes are the tenant's own affair, and are only logged.
-func (u *Unmended) Count(to *policy.Destination, refusal *apierror.Error) {
+func (u *Unmended) Count(to *policy.Destination, refusal *apierror.Error, shape string) {
 	if to.Route.Tenant != "" {
 		return
 	}
 	next := refusalCount{
-		v1alpha1.UnmendedRefusal{Model: strings.Clone(refusingModel(to, refusal)), Shape: rejection.Shape(refusal.Message), Count: 1},
+		v1alpha1.UnmendedRefusal{Model: strings.Clone(refusingModel(to, refusal)), Shape: shape, Count: 1},
 		time.Now().Add(refusalLifetime),
 	}
 	u.mu.Lock()

@@ -100,9 +100,10 @@ func (a *attempt) send(ctx context.Context) (response *http.Response, err error)
 	return response, nil
 }
 
-// commit frees the request's body once no retry can need it, since a stream may last for minutes.
+// commit keeps what was learned, and frees the request's body once no retry can need it, since a stream may last for minutes.
 func (a *attempt) commit() {
 	a.target.report(nil)
+	a.exchange.keepLessons(a.target)
 	a.plan.Body, a.target.plan.Body = nil, nil
 	a.releaseBody()
 	a.exchange.planner.Release()

@@ -9,6 +9,7 @@ import (
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/learn"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
+	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
 // maxRetries is how many refusals of one target may be mended within a request.
@@ -35,6 +36,7 @@ type step struct {
 // attemptAndLearn is attempt, and again for as long as the upstream's refusal says how to adapt the request.
 func (x *exchange) attemptAndLearn(ctx context.Context, t *target) error {
 	m, current := &t.mending, t.plan
+	x.record.Shape = "" // an earlier target may have set it
 	for {
 		err := x.attempt(ctx, t, current)
 		if err == nil {
@@ -130,6 +132,7 @@ func (x *exchange) keepLessons(t *target) {
 // noteUnmended leaves out a denial, which is about the account and not about the request.
 func (x *exchange) noteUnmended(p *plan.Plan, refusal *apierror.Error) {
 	if refusal.Status != http.StatusForbidden {
-		x.lessons.Unmended.Count(p.To, refusal)
+		x.record.Shape = rejection.Shape(refusal.Message)
+		x.lessons.Unmended.Count(p.To, refusal, x.record.Shape)
 	}
 }

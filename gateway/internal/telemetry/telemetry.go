@@ -32,6 +32,8 @@ type Record struct {
 	FirstContent          time.Time
 	// Failure can be set beside a status of 200, when a stream broke.
 	Failure *apierror.Error
+	// Shape is that of a refusal by Bedrock that nothing could mend.
+	Shape string
 	// Attempts are the calls made to Bedrock, in order.
 	Attempts []Attempt
 	// UpstreamRequestID is Bedrock's id for the last attempt, if the caller was told another.
@@ -109,6 +111,9 @@ func (t *Telemetry) End(ctx context.Context, r *Record) {
 	if r.Failure != nil {
 		attrs = append(attrs, slog.String("error", r.Failure.Class()),
 			slog.String("exception", r.Failure.Exception), slog.String("detail", detailOf(r.Failure)))
+	}
+	if r.Shape != "" {
+		attrs = append(attrs, slog.String("shape", r.Shape))
 	}
 	if failovers := loggedFailovers(r.Attempts); len(failovers) > 0 {
 		attrs = append(attrs, slog.Any("failovers", failovers))
