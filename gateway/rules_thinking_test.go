@@ -105,7 +105,7 @@ var _ = Describe("The thinking rewrite", func() {
 
 	It("sends every other byte as it came", func() {
 		const rest = "\n  \"system\" : \"a<b && c>d \\u00e9 \\ud83d é\",\"max_tokens\":9000,\r\n" +
-			` "messages":[ {"content":[{"type":"next","n":1.0}],  "role":"user"} ], "tools":[{"name":"t","input_schema":{"z":1,"a":2}}], "next":{"thinking":{"type":"enabled"}}`
+			` "messages":[ {"content":[{"type":"next","n":1.0}],  "role":"user"} ], "tools":[{"name":"t","input_schema":{"z":1,"type":"object","a":2}}], "next":{"thinking":{"type":"enabled"}}`
 		stack.Post(messagesPath, `{"model":"claude-opus-4-7",`+rest+`,"stream":false`+legacyThinking+" }\n")
 		Expect(string(stack.Sent().Body)).To(Equal(`{` + rest + `,"thinking":{"type":"adaptive","display":"summarized"}` +
 			`,"output_config":{"effort":"medium"},"anthropic_version":"bedrock-2023-05-31" }` + "\n"))

@@ -30,6 +30,8 @@ type Destination struct {
 	AdaptiveBy string
 	// ThinkingExcepted is set if the policy forbids any rewrite of thinking for the model.
 	ThinkingExcepted bool
+	// ForeignReasoning is set if another target made the conversation's encrypted reasoning, which this one cannot read.
+	ForeignReasoning bool
 	sendAs           string
 }
 

@@ -15,6 +15,8 @@ const learnedCause = "a rejection by Bedrock"
 
 // buildInformed is build, with what has been learned of the model.
 func (p *Planner) buildInformed(to *policy.Destination, changes hub.Changes) (*Plan, error) {
+	// Pods keep no state, so the conversation so far is taken to have been with its first choice.
+	to.ForeignReasoning = p.first != nil && p.first != to.Target
 	if p.Lessons == nil {
 		return build(p.Call, to, changes)
 	}

@@ -27,6 +27,8 @@ type Planner struct {
 
 	// queue holds the targets that have not been tried. It is nil until the first plan.
 	queue []candidate
+	// first is the conversation's first choice: the best target that can carry the call, whatever its health.
+	first *v1alpha1.Target
 }
 
 // candidate is a target, and how far back in the queue it has been moved.
@@ -62,6 +64,7 @@ func (p *Planner) Next(admit func(*Plan) bool) (*Plan, error) {
 		case p.More() && next.standing < downgraded && planned.Downgraded:
 			p.putBack(next.target, downgraded)
 		default:
+			p.first = cmp.Or(p.first, next.target)
 			admitted := admit(planned)
 			if admitted || !p.More() || next.standing == breakerOpen {
 				return planned, nil

@@ -45,6 +45,9 @@ func (p *pass) mendBlocks() {
 		p.mendMessages()
 		return
 	}
+	if p.found.badBlocks && p.found.markers && !refused(p.facts.PromptCaching) {
+		p.placeMarkers() // an empty block's marker would go with it
+	}
 	p.setSystem(p.body.Get(p.system).Map(func(_ int, block j.Value) j.Value {
 		if p.kindOf(block) != kindText {
 			return block

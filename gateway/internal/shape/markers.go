@@ -121,6 +121,8 @@ func (p *pass) takesMarker(block j.Value) bool {
 	switch p.kindOf(block) {
 	case kindReasoning, kindMarker:
 		return false
+	case kindText:
+		return !p.isRefusedText(block.Get("text"), false)
 	case kindCall, kindResult:
 		return facts.OnToolBlocks != v1alpha1.Refused
 	case kindDocument:
@@ -175,8 +177,11 @@ func (p *pass) markerAt(list j.Value, i int) j.Value {
 }
 
 func (p *pass) appendMarked(list []j.Value, block, marker j.Value) []j.Value {
-	if p.markerBlocks {
-		return append(list, block, j.Object(j.Field(p.marker, marker)).OmitEmpty())
+	switch {
+	case !marker.Present():
+		return append(list, block)
+	case p.markerBlocks:
+		return append(list, block, j.Object(j.Field(p.marker, marker)))
 	}
 	return append(list, block.Set(p.marker, marker))
 }

@@ -21,8 +21,8 @@ func (p *pass) formOf(block j.Value) string {
 	switch {
 	case !block.Get("encrypted_content").Blank():
 		return replayEncrypted
-	case reasoning.Get("redactedContent").Present() && p.facts.Thinking.Replay == replayEncrypted:
-		return replayEncrypted // Converse has one field for both
+	case reasoning.Get("redactedContent").Present() && p.facts.Thinking.Replay != replaySigned && !p.r.To.TakesClaudeFields():
+		return replayEncrypted // Converse has one field for this and for redacted thinking
 	case reasoning.Get("redactedContent").Present(), !reasoning.Get("reasoningText", "signature").Blank(),
 		block.Type() == "redacted_thinking", !block.Get("signature").Blank():
 		return replaySigned
@@ -44,13 +44,14 @@ func (p *pass) fitReasoning() {
 			return turn
 		})
 	}
-	if !p.found.kinds[kindReasoning] || replay == "" && !p.foreign {
+	if !p.found.kinds[kindReasoning] || replay == "" && !p.r.To.ForeignReasoning {
 		return
 	}
 	takes := func(block j.Value) bool {
 		switch form := p.formOf(block); {
-		case form == replayEncrypted && p.foreign:
-			p.r.Changes.Lose(hub.RuleDropped, reasoningDetail, "its encryption for another model, region or account")
+		case form == replayEncrypted && (p.r.To.ForeignReasoning || replay == replayNone):
+			// It is no loss, since this target could never read it. A strict route could not fail over otherwise.
+			p.r.Changes.Add(hub.RuleDropped, reasoningDetail, "its encryption for another model, region or account")
 		case replay == "" || form == replay:
 			return true
 		case p.flat && replay != replayNone && p.r.To.Route.Spec.AllowStore && block.Get("id").Present():

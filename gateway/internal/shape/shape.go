@@ -15,10 +15,9 @@ type pass struct {
 	r     *hub.Request
 	facts *v1alpha1.ModelFacts
 	body  j.Value
-	// found is what the conversation held when it was last surveyed.
+	// found is what the conversation held at the start.
 	found    survey
 	reserved bool
-	foreign  bool
 	err      error
 }
 
@@ -56,7 +55,7 @@ func Apply(r *hub.Request, body j.Value) (j.Value, error) {
 	p.moveResultMedia()
 	p.mendConverse()
 	p.separateToolBlocks()
-	p.refusePrefill()
+	p.fitPrefill()
 	p.fitMarkers()
 	return p.body, p.err
 }

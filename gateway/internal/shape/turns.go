@@ -117,8 +117,8 @@ func (p *pass) speaks(list j.Value) bool {
 	return false
 }
 
-// refusePrefill answers in Bedrock's own words, from which clients repair their requests.
-func (p *pass) refusePrefill() {
+// fitPrefill refuses a final assistant turn in Bedrock's own words, from which clients repair their requests.
+func (p *pass) fitPrefill() {
 	last := p.conversation().At(-1)
 	if hub.Role(last) != "assistant" || p.r.Call.Count {
 		return

@@ -11,6 +11,8 @@ import (
 
 var combinators = [...]string{"allOf", "anyOf", "oneOf"}
 
+var quantifiers = map[string]string{"anyOf": "at least one", "oneOf": "exactly one"}
+
 // FitRoot makes a tool's schema say that its input is an object, and where the model demands it, only one object.
 func (f *Fitter) FitRoot(schema j.Value) j.Value {
 	if schema.Kind() != j.KindObject {
@@ -118,7 +120,7 @@ func (m *merger) addChoices(keyword string, choices j.Value, depth int) (common 
 		sets = append(sets, strings.TrimSpace("{"+strings.Join(required, ", ")+"} "+choice.Get("description").Text()))
 	}
 	if len(sets) > 1 && depth < 2 {
-		m.notes = append(m.notes, keyword+" these sets of properties is required: "+strings.Join(sets, " or "))
+		m.notes = append(m.notes, quantifiers[keyword]+" of these sets of properties is required: "+strings.Join(sets, " or "))
 	}
 	return slices.DeleteFunc(common, func(name string) bool { return counts[name] < len(sets) })
 }

@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -49,8 +50,14 @@ func (f *Fitter) support(key string) v1alpha1.Support {
 	return f.Facts.Keywords[key]
 }
 
-// refuses lets a fact about one value, such as minItems=1, make an exception for a refused keyword.
+var lookaround = regexp.MustCompile(`\(\?<?[=!]`)
+
+// refuses lets a fact about one value, such as minItems=1, make an exception for a refused keyword. The fact
+// pattern=lookaround is about the patterns that look ahead or behind.
 func (f *Fitter) refuses(keyword string, value j.Value) bool {
+	if keyword == "pattern" && f.support("pattern=lookaround") == v1alpha1.Refused && lookaround.MatchString(value.String()) {
+		return true
+	}
 	if f.support(keyword) != v1alpha1.Refused {
 		return false
 	}

@@ -19,6 +19,20 @@
       minLength: Refused
       maxLength: Refused
       minItems: Refused
+      minItems=0: Accepted
+      minItems=1: Accepted
+      pattern=lookaround: Refused
+      format: Refused
+      format=date-time: Accepted
+      format=time: Accepted
+      format=date: Accepted
+      format=duration: Accepted
+      format=email: Accepted
+      format=hostname: Accepted
+      format=uri: Accepted
+      format=ipv4: Accepted
+      format=ipv6: Accepted
+      format=uuid: Accepted
       maxItems: Refused
       uniqueItems: Refused
       contains: Refused

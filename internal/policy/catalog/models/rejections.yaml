@@ -26,7 +26,7 @@
   - message: '(?:output_config\.effort|reasoning[._]effort): Input should be (?P<effortLevels>[a-z'', ]+)$'
 
   # Reasoning in the history.
-  - message: (?i)(?:the )?encrypted (?:reasoning|content) (?:was created for a different|cannot be used in a different|(?:for item )?\S+ could not be verified)
+  - message: (?i)(?:the )?encrypted (?:reasoning|content) (?:was created for a different|cannot be used in a different|(?:(?:for item )?\S+ )?could not be (?:verified|decrypted))
     facts: {thinking: {replay: None}}
     once: true
   - message: User messages cannot contain reasoning content
