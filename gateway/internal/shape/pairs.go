@@ -83,8 +83,7 @@ type matcher struct {
 func (p *pass) open(m *matcher, call j.Value, turn int) j.Value {
 	id := p.callID.get(call).Text()
 	m.used[id]++
-	taken := len(m.waiting[id]) > 0 || m.used[id] > 1 && p.r.To.TakesClaudeFields()
-	if !p.flat && (taken || id == "") {
+	if !p.flat && (m.used[id] > 1 || id == "") {
 		call = p.callID.set(call, j.String(shortID(id+" "+strconv.Itoa(m.used[id]))))
 		p.byProtocol(hub.RuleReshaped, "tool_id")
 	}
