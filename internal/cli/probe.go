@@ -31,12 +31,12 @@ func newProbeCommand() *cobra.Command {
 	var o probeOptions
 	cmd := &cobra.Command{
 		Use:   "probe -f PATH... [--model NAME]... [--yes]",
-		Short: "Check on your AWS account what each routed Claude model accepts",
-		Long: `Send a few tiny requests to each routed Claude model, with each backend's own region, endpoint and identity.
+		Short: "Check on your AWS account what each routed model accepts",
+		Long: `Send tiny requests to each routed model, by its target's protocol and with each backend's own region, endpoint and identity.
 Bedrock bills them, so the command says how many and asks first. Progress goes to standard error. Standard output gets a
 ModelProfile for each model that differs from the catalogue and your profiles, and nothing if all agree.
 A denial, a throttle or an unknown error is reported as inconclusive, and never becomes a fact.`,
-		Example: `  # Check every routed Claude model
+		Example: `  # Check every routed model
   outcrop probe -f policy/
 
   # Describe a model that the catalogue does not list yet, and apply the result
@@ -84,7 +84,7 @@ func (o *probeOptions) run(cmd *cobra.Command) error {
 		return err
 	}
 	fmt.Fprintf(stderr, "Requests: %d. Models that differ: %d. Inconclusive facts: %d. Not reached: %d of %d.\n",
-		report.Requests, len(report.Profiles), report.Inconclusive, report.Unreached, len(plan.Subjects))
+		report.Requests, report.Differing, report.Inconclusive, report.Unreached, len(plan.Subjects))
 	if report.Unreached == len(plan.Subjects) {
 		return errors.New("no model answered a plain request, so nothing was checked")
 	}
@@ -100,8 +100,8 @@ func announce(out io.Writer, plan *probe.Plan) {
 	for _, subject := range plan.Subjects {
 		fmt.Fprintf(out, "  %s\n", subject)
 	}
-	fmt.Fprintln(out, `Each says "Reply with OK." and tries one thing: a form of thinking, an effort level, samplers, a system message,
-the output cap, Converse, token counting or a beta. All but two for each model are capped at 16 output tokens.`)
+	fmt.Fprintln(out, `Each says "Reply with OK." and tries one thing: thinking, an effort level, samplers, an output cap, a stop sequence,
+an input, a tool, a schema, a block's place, a cache marker or a beta. All but two for each model are capped at 64 output tokens.`)
 }
 
 func confirm(cmd *cobra.Command) error {

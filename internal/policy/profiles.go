@@ -31,7 +31,11 @@ const profileSource = "ModelProfile "
 type catalogs map[string]*catalog.Catalog
 
 func catalogsOf(s *Snapshot) catalogs {
-	all := catalogs{"": layered(catalog.Builtin(), s.Profiles)}
+	base := catalog.Builtin()
+	if s.Uncatalogued {
+		base = new(catalog.Catalog).With(nil)
+	}
+	all := catalogs{"": layered(base, s.Profiles)}
 	for tenant, profiles := range s.TenantProfiles {
 		all[tenant] = layered(all[""], profiles)
 	}
@@ -148,11 +152,16 @@ func ProfileYAML(gateway types.NamespacedName, model string, facts v1alpha1.Mode
 
 // ProfileYAML is the manifest of a ModelProfile that states the facts, within their scope.
 func (l Learned) ProfileYAML(gateway types.NamespacedName) string {
+	return EntryYAML(gateway, l.Model, catalog.Entry{Scope: l.Scope, ModelFacts: l.Facts})
+}
+
+// EntryYAML is the manifest of a ModelProfile that says of one base model what an entry does.
+func EntryYAML(gateway types.NamespacedName, model string, entry catalog.Entry) string {
 	type metadata struct {
 		Name      string `json:"name"`
 		Namespace string `json:"namespace,omitempty"`
 	}
-	name := notInName.ReplaceAllString(strings.ToLower(strings.Join([]string{gateway.Name, l.Model, string(l.Scope.Protocol), string(l.Scope.Endpoint)}, "-")), "-")
+	name := notInName.ReplaceAllString(strings.ToLower(strings.Join([]string{gateway.Name, model, string(entry.Scope.Protocol), string(entry.Scope.Endpoint)}, "-")), "-")
 	name = strings.Trim(name[:min(len(name), validation.DNS1123SubdomainMaxLength)], "-")
 	// Plain data always encodes.
 	text, _ := yaml.Marshal(struct {
@@ -162,9 +171,10 @@ func (l Learned) ProfileYAML(gateway types.NamespacedName) string {
 		Spec       v1alpha1.ModelProfileSpec `json:"spec"`
 	}{v1alpha1.GroupVersion.String(), "ModelProfile", metadata{name, gateway.Namespace}, v1alpha1.ModelProfileSpec{
 		GatewayRef: v1alpha1.GatewayReference{Name: gateway.Name},
-		Models:     []v1alpha1.ModelPattern{v1alpha1.ModelPattern(l.Model)},
-		Scope:      l.Scope,
-		ModelFacts: l.Facts,
+		Models:     []v1alpha1.ModelPattern{v1alpha1.ModelPattern(model)},
+		Scope:      entry.Scope,
+		Rejections: entry.Rejections,
+		ModelFacts: entry.ModelFacts,
 	}})
 	return string(text)
 }

@@ -1,161 +1,170 @@
 package probe
 
 import (
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
-	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
+// The parts of the requests, which are written in Messages' form and translated for a subject's protocol.
 const (
+	words    = `{"type":"text","text":"Reply with OK."}`
 	question = `{"role":"user","content":"Reply with OK."}`
 	prompt   = `"messages":[` + question + `]`
-	plain    = prompt + `,"max_tokens":16`
+	capped   = `,"max_tokens":16`
+	plain    = prompt + capped
+	// roomy leaves a forced call room to be written.
+	roomy = prompt + `,"max_tokens":64`
 
-	effortBeta = "effort-2025-11-24"
-	accepted   = string(v1alpha1.Accepted)
-	refused    = string(v1alpha1.Refused)
+	closedSchema = `{"type":"object","properties":{"n":{"type":"integer"}},"required":["n"],"additionalProperties":false}`
+	tool         = `"name":"answer","description":"Gives the answer.","input_schema":`
+	tools        = `,"tools":[{` + tool + closedSchema + `}]`
+	// callID has the one form that every model takes.
+	callID = "probe0001"
+
+	marker = `"cache_control":{"type":"ephemeral"}`
+	marked = `{"type":"text","text":"Reply with OK.",` + marker + `}`
+	notes  = `"type":"document","title":"Notes","source":{"type":"text","media_type":"text/plain","data":"OK"}`
+	// image is 32 by 32 pixels, since some models refuse a smaller one.
+	image = `{"type":"image","source":{"type":"base64","media_type":"image/png","data":"iVBORw0KGgoAAAANSUhEUgAAACAAAAAgCAIAAAD8GO2jAAAAGUlEQVR42u3BMQEAAADCoPVP7WENoAAAAG4MIAABITLN7AAAAABJRU5ErkJggg=="}}`
 )
 
-var (
-	effortLevels = catalog.EffortScale[slices.Index(catalog.EffortScale, "low"):]
-	outputLimit  = regexp.MustCompile(`^The maximum tokens you requested exceeds the model limit of ([1-9]\d{0,8})\b`)
-)
-
-// check settles one fact in at most so many requests. If it cannot, it returns no value and the answer that stopped it.
-type check struct {
-	fact
-	requests int
-	run      func(*session) (string, answer)
+// saying is a request of one turn.
+func saying(blocks string) string {
+	return `"messages":[{"role":"user","content":[` + blocks + `]}]` + capped
 }
 
-// checks run in this order, since turning thinking off depends on the effort levels.
+// answering is a request that ends with a tool's result, which has these fields and is followed by these blocks.
+func answering(id, fields, after string) string {
+	return `"messages":[` + question + `,{"role":"assistant","content":[{"type":"tool_use","id":"` + id + `","name":"answer","input":{"n":1}}]},` +
+		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"` + id + `",` + fields + `}` + after + `]}]` + capped + tools
+}
+
+func formatted(schema string) string {
+	return roomy + `,"output_config":{"format":{"type":"json_schema","schema":` + schema + `}}`
+}
+
+// check settles one fact.
+type check struct {
+	fact
+	// body is the one request to send. A success makes the fact taken, which is Accepted unless it is set.
+	body, taken string
+	// refusal matches a 400 that makes the fact Refused, besides those that the catalogue's rejections explain.
+	refusal string
+	// run is for a check that needs more than that, in at most so many requests.
+	run      func(*session) (string, answer)
+	requests int
+	// only leaves out the subjects that have no such fact. Needs are the facts that must have been found Accepted.
+	only  func(Subject) bool
+	needs []string
+}
+
+func takesClaudeFields(s Subject) bool { return s.TakesClaudeFields() }
+
+func speaksMessages(s Subject) bool { return s.SpeaksMessages() }
+
+func byInvoke(s Subject) bool { return s.Protocol == v1alpha1.ProtocolInvokeModel }
+
+func byConverse(s Subject) bool { return s.Protocol == v1alpha1.ProtocolConverse }
+
+func hasStops(s Subject) bool { return s.Protocol != v1alpha1.ProtocolResponses }
+
+// notByOpenAI leaves out the protocols to which the gateway never sends such a request as it is.
+func notByOpenAI(s Subject) bool { return s.SpeaksMessages() || byConverse(s) }
+
+func hasEffort(s Subject) bool {
+	return s.TakesClaudeFields() || !byConverse(s) || s.Model.Thinking.ConverseField != ""
+}
+
+var (
+	withTools   = []string{"inputs.tools"}
+	withCaching = []string{"promptCaching"}
+	withFormat  = []string{"structuredOutput"}
+)
+
+// checks run in this order, since some depend on what earlier ones found.
 var checks = []check{
-	{budgetFact, 1, func(s *session) (string, answer) {
-		a := s.send(invoke, prompt+`,"max_tokens":1025,"thinking":{"type":"enabled","budget_tokens":1024}`)
-		return support(a, stated(a).Thinking.Budget == v1alpha1.Refused)
-	}},
-	{adaptiveFact, 1, func(s *session) (string, answer) {
-		a := s.send(invoke, plain+`,"thinking":{"type":"adaptive"}`)
-		return support(a, stated(a).Thinking.Adaptive == v1alpha1.Refused)
-	}},
-	{effortFact, len(effortLevels) + 1, checkEffort},
-	{disabledFact, 2, checkDisabled},
-	{samplingFact, 2, checkSampling},
-	{systemFact, 1, func(s *session) (string, answer) {
-		a := s.send(invoke, `"max_tokens":16,"messages":[`+question+`,{"role":"system","content":"Be brief."}]`)
-		return support(a, strings.Contains(a.rejection(), `Unexpected role "system"`))
-	}},
-	{outputFact, 1, func(s *session) (string, answer) {
-		a := s.send(invoke, prompt+`,"max_tokens":1000000`)
-		if match := outputLimit.FindStringSubmatch(a.rejection()); match != nil {
-			return match[1], a
-		}
-		return "", a
-	}},
-	{converseFact, 1, func(s *session) (string, answer) {
-		a := s.send(converse, `"messages":[{"role":"user","content":[{"text":"Reply with OK."}]}],"inferenceConfig":{"maxTokens":16}`)
-		return support(a, strings.HasPrefix(a.rejection(), "This action doesn't support the model"))
-	}},
-	{counterFact, 1, func(s *session) (string, answer) {
-		a := s.send(count, plain)
-		return support(a, a.status == http.StatusNotImplemented && strings.Contains(a.message, "support counting tokens"))
-	}},
+	{fact: decisive("thinking.budget"), only: takesClaudeFields, body: prompt + `,"max_tokens":1025,"thinking":{"type":"enabled","budget_tokens":1024}`},
+	{fact: decisive("thinking.adaptive"), only: takesClaudeFields, body: plain + `,"thinking":{"type":"adaptive"}`},
+	{fact: effortFact, only: hasEffort, run: checkEffort, requests: 7},
+	{fact: disabledFact, only: takesClaudeFields, run: checkDisabled, requests: 2},
+	{fact: samplingFact, run: checkSampling, requests: 2},
+	{fact: at("maxOutputTokens", ""), run: checkMostOutput, requests: 1},
+	{fact: at("minOutputTokens", "1"), body: prompt + `,"max_tokens":1`, taken: "1"},
+	{fact: support("stopSequences"), only: hasStops, body: plain + `,"stop_sequences":["END"]`},
+	{fact: support("blankStopSequences"), only: hasStops, needs: []string{"stopSequences"}, body: plain + `,"stop_sequences":["\n"]`},
+
+	{fact: support("inputs.images"), body: saying(image + "," + words), refusal: `support.*\b(image|vision)|\b(image|vision|multimodal).*support|not a multimodal`},
+	{fact: support("inputs.documents"), only: notByOpenAI, body: saying(`{` + notes + `},` + words), refusal: `support.*\bdocument`},
+	{fact: support("inputs.tools"), body: plain + tools, refusal: `support.*\btool|\btool.*not supported`},
+
+	{fact: support("streamedTools"), needs: withTools, body: plain + tools + `,"stream":true`},
+	{fact: decisive("forcedTools"), needs: withTools, body: roomy + tools + `,"tool_choice":{"type":"any"}`, refusal: `tool_?choice.*support|support.*tool_?choice`},
+	{fact: support("namedTool"), needs: []string{"forcedTools"}, body: roomy + tools + `,"tool_choice":{"type":"tool","name":"answer"}`, refusal: `tool_?choice.*support|support.*tool_?choice`},
+	{fact: at("toolIDs", "Any"), needs: withTools, body: answering("call_of_the_probe", `"content":"OK"`, ""), taken: "Any"},
+	{fact: support("schemas.rootCombinators"), needs: withTools, body: plain + `,"tools":[{` + tool + `{"type":"object","anyOf":[` + closedSchema + `]}}]`},
+
+	{fact: support("structuredOutput"), body: formatted(closedSchema)},
+	{fact: support("schemas.openObjects"), only: notByOpenAI, needs: withFormat, body: formatted(strings.Replace(closedSchema, "false", "true", 1))},
+	{fact: support("schemas.enforcedKeywords.minimum"), needs: withFormat, body: formatted(strings.Replace(closedSchema, `"integer"`, `"integer","minimum":1`, 1))},
+	{fact: support("schemas.enforcedKeywords.maxLength"), needs: withFormat, body: formatted(strings.Replace(closedSchema, `"integer"`, `"string","maxLength":9`, 1))},
+
+	{fact: support("placement.systemPrompt"), body: plain + `,"system":"Be brief."`},
+	{fact: decisive("systemMessages"), only: speaksMessages, body: `"messages":[` + question + `,{"role":"system","content":"Be brief."}]` + capped},
+	{fact: support("placement.systemMessagesAnywhere"), needs: []string{"systemMessages"},
+		body: `"messages":[` + question + `,{"role":"assistant","content":"OK"},{"role":"system","content":"Be brief."},` + question + `]` + capped},
+	{fact: support("placement.prefill"), only: notByOpenAI, body: `"messages":[` + question + `,{"role":"assistant","content":"O"}]` + capped,
+		refusal: `prefill|(end with|last turn .*be) a user|ends? with an assistant`},
+	{fact: support("placement.textBesideToolBlocks"), needs: withTools, body: answering(callID, `"content":"OK"`, ","+words)},
+	{fact: support("placement.mediaInToolResults"), only: func(s Subject) bool { return s.Protocol != v1alpha1.ProtocolChatCompletions },
+		needs: []string{"inputs.tools", "inputs.images"}, body: answering(callID, `"content":[`+image+`]`, "")},
+	{fact: support("toolResultStatus"), only: byConverse, needs: withTools, body: answering(callID, `"content":"No","is_error":true`, "")},
+
+	{fact: decisive("promptCaching"), only: notByOpenAI, body: plain + `,"system":[` + marked + `]`},
+	{fact: support("cacheMarkers.onTools"), needs: []string{"promptCaching", "inputs.tools"}, body: plain + `,"tools":[{` + marker + `,` + tool + closedSchema + `}]`},
+	{fact: support("cacheMarkers.onToolBlocks"), needs: []string{"promptCaching", "inputs.tools"}, body: answering(callID, `"content":"OK",`+marker, "")},
+	{fact: support("cacheMarkers.onTextDocuments"), needs: []string{"promptCaching", "inputs.documents"}, body: saying(`{` + notes + `,` + marker + `},` + words)},
+	{fact: support("cacheMarkers.ttl"), needs: withCaching, body: saying(strings.Replace(marked, `"ephemeral"`, `"ephemeral","ttl":"1h"`, 1))},
+
+	{fact: converseFact, only: byInvoke, run: checkConverse, requests: 1},
+	{fact: counterFact, only: byInvoke, run: checkCounter, requests: 1},
 	checkBeta("compact-2026-09-04"),
 	checkBeta("mid-conversation-tool-changes-2026-07-01"),
 	checkBeta("per-turn-control-2026-07-01"),
 	checkBeta("thinking-token-count-2026-05-13"),
+
+	{fact: decisive("replies.reasoningTag"), run: findReasoningTag},
+	{fact: at("replies.callIDs", "Unique"), needs: []string{"namedTool"}, run: compareCallIDs},
 }
 
-func support(a answer, isRefusal bool) (string, answer) {
+func (c check) appliesTo(s Subject) bool { return c.only == nil || c.only(s) }
+
+func (c check) mostRequests() int {
+	if c.run == nil {
+		return 1
+	}
+	return c.requests
+}
+
+// settle returns the fact's value, or else no value and the answer that left it open.
+func (c check) settle(s *session) (string, answer) {
+	if c.run != nil {
+		return c.run(s)
+	}
+	a := s.send(ask, c.body)
 	switch {
+	case a.ok() && c.taken != "":
+		return c.taken, a
 	case a.ok():
 		return accepted, a
-	case isRefusal:
+	case c.refusal != "" && regexp.MustCompile("(?i)"+c.refusal).MatchString(a.rejection()):
 		return refused, a
 	}
-	return "", a
+	return s.stated(c.fact, a), a
 }
 
-func stated(a answer) v1alpha1.ModelFacts {
-	facts, _ := rejection.Facts(a.rejection())
-	return facts
-}
-
-func checkBeta(name string) check {
-	return check{betaFact(name), 1, func(s *session) (string, answer) {
-		a := s.send(invoke, plain+`,"anthropic_beta":["`+name+`"]`)
-		return support(a, rejection.IsInvalidBeta(a.rejection()))
-	}}
-}
-
-func (s *session) withEffort(level string) string {
-	fields := plain + `,"output_config":{"effort":"` + level + `"}`
-	if s.effortNeedsBeta {
-		fields += `,"anthropic_beta":["` + effortBeta + `"]`
-	}
-	return fields
-}
-
-func checkEffort(s *session) (string, answer) {
-	var a answer
-	for i, level := range effortLevels {
-		a = s.send(invoke, s.withEffort(level))
-		if i == 0 && takesNoEffort(a) {
-			s.effortNeedsBeta = true
-			if a = s.send(invoke, s.withEffort(level)); takesNoEffort(a) || rejection.IsInvalidBeta(a.rejection()) {
-				s.effortNeedsBeta = false
-				return listOf(nil), a
-			}
-		}
-		if a.ok() {
-			s.efforts = append(s.efforts, level)
-		} else if len(stated(a).EffortLevels) == 0 {
-			s.effortsUnknown = true
-			return "", a
-		}
-	}
-	if s.effortNeedsBeta {
-		s.note(effortBetaFact, accepted)
-	}
-	return listOf(s.efforts), a
-}
-
-func takesNoEffort(a answer) bool {
-	levels := stated(a).EffortLevels
-	return levels != nil && len(levels) == 0
-}
-
-func checkDisabled(s *session) (string, answer) {
-	const off = `,"thinking":{"type":"disabled"}`
-	a := s.send(invoke, plain+off)
-	switch high := slices.IndexFunc(s.efforts, func(level string) bool { return catalog.EffortAbove(level, "high") }); {
-	case !a.ok():
-	case high >= 0:
-		a = s.send(invoke, s.withEffort(s.efforts[high])+off)
-	case s.effortsUnknown:
-		return "", answer{message: "it depends on the effort levels"}
-	}
-	if a.ok() {
-		return accepted, a
-	}
-	return stated(a).Thinking.Disabled, a
-}
-
-func checkSampling(s *session) (string, answer) {
-	a := s.send(invoke, plain+`,"temperature":0.5`)
-	if !a.ok() {
-		return stated(a).Sampling, a
-	}
-	switch a = s.send(invoke, plain+`,"temperature":0.5,"top_p":0.9`); {
-	case a.ok():
-		return "Any", a
-	case strings.HasPrefix(a.rejection(), "`temperature` and `top_p` cannot both be specified"):
-		return "NotBoth", a
-	}
-	return "", a
+func (c check) isReady(s *session) bool {
+	return !slices.ContainsFunc(c.needs, func(name string) bool { return s.found(name) != accepted })
 }

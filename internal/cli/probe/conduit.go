@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,17 +23,14 @@ import (
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
 
-const (
-	// noFacts is a base model of which nothing can be known, so that no rule applies.
-	noFacts        = "arn:aws:bedrock:::application-inference-profile/probe"
-	requestTimeout = 2 * time.Minute
-)
+const requestTimeout = 2 * time.Minute
 
 // operation is a way to ask, and the gateway's route for it.
 type operation string
 
 const (
-	invoke   operation = "invoke"
+	// ask goes by the subject's own protocol.
+	ask      operation = "ask"
 	converse operation = "converse"
 	count    operation = "count"
 )
@@ -89,32 +87,49 @@ func unadapted(p *Plan, key string) *policy.Snapshot {
 	digest := sha256.Sum256([]byte(key))
 	s := &policy.Snapshot{
 		Version: policy.SchemaVersion, Gateway: p.table.Gateway, Backends: p.table.Backends,
-		Keys:     []policy.Key{{Name: "probe", SHA256: hex.EncodeToString(digest[:])}},
-		Thinking: []policy.Thinking{{Name: "probe", Learn: false}},
-		// Counting needs the real base model, and the gateway does not ask for one that is known to lack a counter.
-		Profiles: []policy.Profile{{Entry: catalog.Entry{
-			Source: "probe", Models: []string{"anthropic.claude-*"}, ModelFacts: v1alpha1.ModelFacts{TokenCounter: "Runtime"},
-		}}},
+		Keys:         []policy.Key{{Name: "probe", SHA256: hex.EncodeToString(digest[:])}},
+		Thinking:     []policy.Thinking{{Name: "probe", Learn: false}},
+		Uncatalogued: true,
 	}
 	for i, subject := range p.Subjects {
-		route := func(op operation, protocol v1alpha1.Protocol, base string) policy.Route {
+		s.Profiles = append(s.Profiles, policy.Profile{Entry: catalog.Entry{
+			Source: "probe", Models: []string{subject.ID.Name()}, ModelFacts: permissive(subject.Model),
+		}})
+		route := func(op operation, protocol v1alpha1.Protocol) policy.Route {
 			return policy.Route{Name: routeName(i, op), Thinking: "probe", Spec: v1alpha1.ModelRouteSpec{
-				Models:  []v1alpha1.ModelPattern{v1alpha1.ModelPattern(routeName(i, op))},
-				Targets: []v1alpha1.Target{{Model: subject.ModelID(), BaseModel: base, Protocol: protocol, Backend: subject.Target.Backend}},
+				Models: []v1alpha1.ModelPattern{v1alpha1.ModelPattern(routeName(i, op))},
+				Targets: []v1alpha1.Target{{
+					Model: subject.ModelID(), BaseModel: subject.ID.Base, Protocol: protocol, Endpoint: subject.Endpoint, Backend: subject.Target.Backend,
+				}},
 			}}
 		}
-		s.Routes = append(s.Routes,
-			route(invoke, v1alpha1.ProtocolInvokeModel, noFacts),
-			route(converse, v1alpha1.ProtocolConverse, noFacts),
-			route(count, v1alpha1.ProtocolInvokeModel, subject.ID.Base))
+		s.Routes = append(s.Routes, route(ask, subject.Protocol), route(converse, v1alpha1.ProtocolConverse), route(count, subject.Protocol))
 	}
 	return s
+}
+
+// permissive keeps only how to address a model, and accepts what the gateway leaves out unless it is known to work.
+func permissive(known *catalog.Model) v1alpha1.ModelFacts {
+	every := []v1alpha1.Protocol{
+		v1alpha1.ProtocolInvokeModel, v1alpha1.ProtocolConverse, v1alpha1.ProtocolMessages, v1alpha1.ProtocolResponses, v1alpha1.ProtocolChatCompletions,
+	}
+	return v1alpha1.ModelFacts{
+		Protocols: every, Mantle: v1alpha1.MantleFacts{Protocols: every, PathPrefix: known.Mantle.PathPrefix}, TokenCounter: "Runtime",
+		Thinking:      v1alpha1.ThinkingFacts{ConverseField: known.Thinking.ConverseField},
+		EffortLevels:  catalog.EffortScale,
+		PromptCaching: v1alpha1.Accepted, ToolResultStatus: v1alpha1.Accepted, SystemMessages: v1alpha1.Accepted,
+		CacheMarkers: v1alpha1.CacheMarkerFacts{TTL: v1alpha1.Accepted},
+	}
 }
 
 // answer is what one request came to. The status is zero if it says nothing of the request as written.
 type answer struct {
 	status  int
 	message string
+	// reply is a success's body, in Messages' form.
+	reply string
+	// skipped is set if there was nothing to ask.
+	skipped bool
 }
 
 func (a answer) ok() bool { return a.status == http.StatusOK }
@@ -137,18 +152,16 @@ func (a answer) String() string {
 	return fmt.Sprintf("%d %.400q", a.status, a.message)
 }
 
+// harmlessChanges leave what a check tries as it is.
+var harmlessChanges = []string{"", "added=include_usage", "added=reasoning.encrypted_content", "reshaped=stop_reason"}
+
 // send posts a body, given without its braces, once.
 func (c *conduit) send(ctx context.Context, subject int, op operation, fields string) answer {
 	path := "/v1/messages"
-	switch name := routeName(subject, op); op {
-	case converse:
-		path = "/model/" + name + "/converse"
-	case count:
+	if op == count {
 		path += "/count_tokens"
-		fallthrough
-	case invoke:
-		fields = `"model":"` + name + `",` + fields
 	}
+	fields = `"model":"` + routeName(subject, op) + `",` + fields
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url+path, strings.NewReader("{"+fields+"}"))
 	if err != nil {
 		return answer{message: err.Error()}
@@ -167,17 +180,22 @@ func (c *conduit) send(ctx context.Context, subject int, op operation, fields st
 	if err != nil {
 		return answer{message: "no whole answer: " + err.Error()}
 	}
-	if changes := response.Header.Get("X-Outcrop-Changes"); changes != "" {
-		return answer{message: "the request was changed on its way: " + changes}
-	}
-	message := gjson.GetBytes(body, "error.message").Str + gjson.GetBytes(body, "message").Str
+	message := gjson.GetBytes(body, "error.message").Str
 	if response.StatusCode >= http.StatusBadRequest {
 		cause := c.awaitCause(ctx)
 		if cause != "" && response.StatusCode >= http.StatusInternalServerError {
 			message = cause
 		}
 	}
-	return answer{response.StatusCode, message}
+	for change := range strings.SplitSeq(response.Header.Get("X-Outcrop-Changes"), ", ") {
+		if !slices.Contains(harmlessChanges, change) {
+			return answer{message: "the request was changed on its way: " + change}
+		}
+	}
+	if strings.Contains(string(body), "\nevent: error\n") {
+		return answer{message: "the stream ended with an error"}
+	}
+	return answer{status: response.StatusCode, message: message, reply: string(body)}
 }
 
 // awaitCause waits for a failure's line in the log, which may come just after the reply.

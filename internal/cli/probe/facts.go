@@ -5,8 +5,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
+
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+)
+
+const (
+	accepted = string(v1alpha1.Accepted)
+	refused  = string(v1alpha1.Refused)
 )
 
 // fact is one thing about a model, with its values as text. The empty value means unknown.
@@ -15,25 +23,46 @@ type fact struct {
 	get  func(*catalog.Model) string
 	// set writes a value into a profile that will lie over the known facts.
 	set func(profile *v1alpha1.ModelFacts, known *catalog.Model, value string)
+	// assumed is the value that the gateway acts on when the fact is unknown. It is not worth a profile, which would
+	// also keep the gateway from learning otherwise.
+	assumed string
+	// portable is set if what a model says of the fact in the Messages dialect holds for its other protocols too.
+	portable bool
 	// doubt, if it returns a reason, keeps a value out of the profile.
 	doubt func(known *catalog.Model, value string) string
 }
 
 var (
-	budgetFact   = textFact("thinking.budget", func(f *v1alpha1.ModelFacts) *v1alpha1.Support { return &f.Thinking.Budget })
-	adaptiveFact = textFact("thinking.adaptive", func(f *v1alpha1.ModelFacts) *v1alpha1.Support { return &f.Thinking.Adaptive })
-	disabledFact = textFact("thinking.disabled", func(f *v1alpha1.ModelFacts) *string { return &f.Thinking.Disabled })
-	samplingFact = textFact("sampling", func(f *v1alpha1.ModelFacts) *string { return &f.Sampling })
-	systemFact   = textFact("systemMessages", func(f *v1alpha1.ModelFacts) *v1alpha1.Support { return &f.SystemMessages })
+	disabledFact = decisive("thinking.disabled")
+	samplingFact = at("sampling", "Any")
 )
 
-func textFact[T ~string](name string, field func(*v1alpha1.ModelFacts) *T) fact {
+// at is the text or number at a path of a ModelProfile's spec.
+func at(path, assumed string) fact {
 	return fact{
-		name: name,
-		get:  func(m *catalog.Model) string { return string(*field(&m.ModelFacts)) },
-		set:  func(f *v1alpha1.ModelFacts, _ *catalog.Model, value string) { *field(f) = T(value) },
+		name: path, assumed: assumed,
+		portable: slices.Contains([]string{"thinking", "sampling", "maxOutputTokens", "systemMessages", "forcedTools"}, strings.Split(path, ".")[0]),
+		get: func(m *catalog.Model) string {
+			text, _ := json.Marshal(&m.ModelFacts, json.OmitZeroStructFields(true)) // plain data always encodes
+			return gjson.GetBytes(text, path).String()
+		},
+		set: func(f *v1alpha1.ModelFacts, _ *catalog.Model, value string) {
+			if _, err := strconv.Atoi(value); err != nil {
+				value = strconv.Quote(value)
+			}
+			for _, name := range slices.Backward(strings.Split(path, ".")) {
+				value = `{"` + name + `":` + value + `}`
+			}
+			_ = json.Unmarshal([]byte(value), f) // values are those that get gives
+		},
 	}
 }
+
+// support is something that the gateway sends unless it is known to be refused.
+func support(path string) fact { return at(path, accepted) }
+
+// decisive is a fact of which each value changes what the gateway does.
+func decisive(path string) fact { return at(path, "") }
 
 func supportOf(takes bool) string {
 	if takes {
@@ -42,13 +71,15 @@ func supportOf(takes bool) string {
 	return refused
 }
 
-// listOf writes the probed levels in one order, so that equal sets compare equal.
+// listOf writes levels in one order, so that equal sets compare equal.
 func listOf(levels []string) string {
-	return "[" + strings.Join(slices.DeleteFunc(slices.Clone(effortLevels), func(level string) bool { return !slices.Contains(levels, level) }), " ") + "]"
+	return "[" + strings.Join(slices.DeleteFunc(slices.Clone(catalog.EffortScale), func(level string) bool { return !slices.Contains(levels, level) }), " ") + "]"
 }
 
+func levelsOf(list string) []string { return strings.Fields(strings.Trim(list, "[]")) }
+
 var effortFact = fact{
-	name: "effortLevels",
+	name: "effortLevels", portable: true,
 	get: func(m *catalog.Model) string {
 		if m.EffortLevels == nil {
 			return ""
@@ -56,14 +87,14 @@ var effortFact = fact{
 		return listOf(m.EffortLevels)
 	},
 	set: func(f *v1alpha1.ModelFacts, _ *catalog.Model, value string) {
-		f.EffortLevels = strings.Fields(strings.Trim(value, "[]"))
+		f.EffortLevels = levelsOf(value)
 	},
 }
 
 const effortField = "output_config.effort"
 
 var effortBetaFact = fact{
-	name: "effort only with beta " + effortBeta,
+	name: "effort only with beta " + effortBeta, portable: true,
 	get: func(m *catalog.Model) string {
 		if beta, _ := m.Beta(effortBeta); slices.Contains(beta.Fields, effortField) {
 			return string(beta.Support)
@@ -75,22 +106,8 @@ var effortBetaFact = fact{
 	},
 }
 
-var outputFact = fact{
-	name: "maxOutputTokens",
-	get: func(m *catalog.Model) string {
-		if m.MaxOutputTokens == 0 {
-			return ""
-		}
-		return strconv.Itoa(int(m.MaxOutputTokens))
-	},
-	set: func(f *v1alpha1.ModelFacts, _ *catalog.Model, value string) {
-		limit, _ := strconv.ParseInt(value, 10, 32) // outputLimit takes nine digits at most
-		f.MaxOutputTokens = int32(limit)
-	},
-}
-
 var converseFact = fact{
-	name: "Converse",
+	name: "Converse", portable: true,
 	get: func(m *catalog.Model) string {
 		return supportOf(slices.Contains(m.Protocols, v1alpha1.ProtocolConverse))
 	},
@@ -106,7 +123,7 @@ var converseFact = fact{
 
 // counterFact is about bedrock-runtime alone, so a refusal agrees with a counter on Mantle.
 var counterFact = fact{
-	name: "CountTokens",
+	name: "CountTokens", portable: true,
 	get: func(m *catalog.Model) string {
 		if m.TokenCounter == "" {
 			return ""
@@ -122,7 +139,7 @@ var counterFact = fact{
 
 func betaFact(name string) fact {
 	return fact{
-		name: "beta " + name,
+		name: "beta " + name, portable: true,
 		get: func(m *catalog.Model) string {
 			beta, _ := m.Beta(name)
 			return string(beta.Support)

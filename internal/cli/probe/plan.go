@@ -1,4 +1,4 @@
-// Package probe asks Bedrock what each routed Claude model accepts, and compares the answers with the policy's facts.
+// Package probe asks Bedrock what each routed model accepts, and compares the answers with the policy's facts.
 package probe
 
 import (
@@ -8,14 +8,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
-// spellings are the prefixes under which callers name a model, plainest first.
-var spellings = []string{"", "anthropic.", "us.anthropic.", "eu.anthropic.", "apac.anthropic.", "jp.anthropic.", "au.anthropic.", "us-gov.anthropic.", "global.anthropic."}
+// spellings are the names by which callers may ask for a base model, plainest first.
+func spellings(model string) (names []string) {
+	if _, short, _ := strings.Cut(model, "."); catalog.ParseID(short).Base == model {
+		names = append(names, short)
+	}
+	for _, prefix := range [...]string{"", "us.", "eu.", "apac.", "jp.", "au.", "us-gov.", "global."} {
+		names = append(names, prefix+model)
+	}
+	return names
+}
 
 // Plan is what a probe would ask. Making one sends nothing.
 type Plan struct {
@@ -25,20 +32,21 @@ type Plan struct {
 	table   *policy.Table
 }
 
-// Subject is one model id on one backend.
+// Subject is one model id on one backend, by one protocol.
 type Subject struct {
 	*policy.Destination
 	region string
 }
 
 func (s Subject) String() string {
-	if s.Target.Backend == "" {
-		return s.ModelID() + " in " + s.region
+	text := fmt.Sprintf("%s in %s, by %s on %s", s.ModelID(), s.region, s.Protocol, s.Endpoint)
+	if s.Target.Backend != "" {
+		text += " (backend " + s.Target.Backend + ")"
 	}
-	return fmt.Sprintf("%s in %s (backend %s)", s.ModelID(), s.region, s.Target.Backend)
+	return text
 }
 
-// NewPlan finds the Claude models that a snapshot routes to, or only those that the given names reach.
+// NewPlan finds the models that a snapshot routes to, or only those that the given names reach.
 func NewPlan(snapshot []byte, names []string) (*Plan, error) {
 	table, err := policy.Open(snapshot)
 	if err != nil {
@@ -54,23 +62,27 @@ func NewPlan(snapshot []byte, names []string) (*Plan, error) {
 	}
 	for _, name := range names {
 		if !p.addName(name, all) {
-			return nil, fmt.Errorf("no ModelRoute sends %q to a Claude model; give a name that callers use, or a routed base model", name)
+			return nil, fmt.Errorf("no ModelRoute sends %q to a model; give a name that callers use, or a routed base model", name)
 		}
 	}
 	if len(p.Subjects) == 0 {
-		return nil, errors.New(strings.Join(append([]string{"no ModelRoute leads to a Claude model, so there is nothing to probe"}, p.Skipped...), "; "))
+		return nil, errors.New(strings.Join(append([]string{"no ModelRoute leads to a known model, so there is nothing to probe"}, p.Skipped...), "; "))
 	}
 	slices.SortFunc(p.Subjects, func(a, b Subject) int { return cmp.Compare(a.String(), b.String()) })
 	return p, nil
 }
 
 // MostRequests is how many requests Run may send.
-func (p *Plan) MostRequests() int {
-	each := 1 // the baseline
-	for _, check := range checks {
-		each += check.requests
+func (p *Plan) MostRequests() (requests int) {
+	for _, subject := range p.Subjects {
+		requests++ // the baseline
+		for _, check := range checks {
+			if check.appliesTo(subject) {
+				requests += check.mostRequests()
+			}
+		}
 	}
-	return each * len(p.Subjects)
+	return requests
 }
 
 func (p *Plan) addRoute(route *policy.Route) {
@@ -89,8 +101,8 @@ func (p *Plan) addRoute(route *policy.Route) {
 			continue
 		}
 		for _, model := range known {
-			for _, spelling := range spellings {
-				if name := spelling + strings.TrimPrefix(model, "anthropic."); pattern.Matches(listed, name) && p.table.Route(name) == route {
+			for _, name := range spellings(model) {
+				if pattern.Matches(listed, name) && p.table.Route(name) == route {
 					p.addTargets(route, name)
 					break
 				}
@@ -113,7 +125,7 @@ func (p *Plan) addName(name string, all *Plan) (found bool) {
 	return found
 }
 
-// addTargets adds the Claude models that a route sends a name to. With no name, only targets with a model resolve.
+// addTargets adds the models that a route sends a name to. With no name, only targets with a model resolve.
 func (p *Plan) addTargets(route *policy.Route, name string) (found bool) {
 	// A tenant's baseModel is only its word, and must not end up in the owner's profiles.
 	if route.Problem != "" || route.Tenant != "" {
@@ -123,15 +135,10 @@ func (p *Plan) addTargets(route *policy.Route, name string) (found bool) {
 		target := &route.Spec.Targets[i]
 		switch to, err := p.table.Resolve(route, target, name, ""); {
 		case err != nil:
-		case to.ID.IsClaude() && to.Endpoint == v1alpha1.EndpointMantle:
-			found = true
-			if note := fmt.Sprintf("%s is called on Mantle, and the probe tries only bedrock-runtime", to.ModelName()); !slices.Contains(p.Skipped, note) {
-				p.Skipped = append(p.Skipped, note)
-			}
-		case to.ID.IsClaude():
+		case !to.Hidden():
 			found = true
 			p.add(Subject{to, p.table.Backends[target.Backend].Region})
-		case to.Hidden():
+		default:
 			if note := fmt.Sprintf("target %s of ModelRoute %s needs a baseModel", to.TargetName(), route.Name); !slices.Contains(p.Skipped, note) {
 				p.Skipped = append(p.Skipped, note)
 			}

@@ -7,19 +7,18 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/internal/policy"
+	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
+	"github.com/outcrop-dev/outcrop/internal/rejection"
 )
 
 // Report is what a probe found.
 type Report struct {
-	// Profiles are manifests, one for each base model that differs from the policy's facts.
+	// Profiles are manifests, one for each base model and scope that differs from the policy's facts.
 	Profiles []string
-	Requests int
+	// Differing counts the base models that have one.
+	Differing, Requests int
 	// Unreached counts the subjects whose baseline failed, and Inconclusive the facts that stayed open on the others.
 	Unreached, Inconclusive int
 }
@@ -31,13 +30,22 @@ type session struct {
 	progress io.Writer
 	findings []finding
 
-	efforts                         []string
-	effortNeedsBeta, effortsUnknown bool
+	// replies are those of the requests that succeeded.
+	replies         []string
+	effortNeedsBeta bool
 }
 
 type finding struct {
 	fact
 	value string
+	// known is what the policy says where the value was found.
+	known *catalog.Model
+}
+
+// topic is what one profile is about.
+type topic struct {
+	model string
+	scope v1alpha1.FactScope
 }
 
 // Run sends the requests one at a time, and never repeats one. secretsDir is as in gateway.Options.
@@ -48,44 +56,69 @@ func (p *Plan) Run(ctx context.Context, secretsDir string, progress io.Writer) (
 	}
 	defer func() { err = errors.Join(err, c.close()) }()
 
-	var models []string
-	sessions := map[string][]*session{}
+	var topics []topic
+	findings := map[topic][]finding{}
 	for i, subject := range p.Subjects {
 		fmt.Fprintf(progress, "[%d/%d] %s\n", i+1, len(p.Subjects), subject)
-		s := &session{Subject: subject, progress: progress, send: func(op operation, fields string) answer {
+		s := &session{Subject: subject, progress: progress}
+		s.send = func(op operation, fields string) answer {
 			if ctx.Err() == nil {
 				report.Requests++
 			}
-			return c.send(ctx, i, op, fields)
-		}}
-		if s.run(ctx, &report); ctx.Err() != nil {
+			a := c.send(ctx, i, op, fields)
+			if a.ok() {
+				s.replies = append(s.replies, a.reply)
+			}
+			return a
+		}
+		s.run(ctx, &report)
+		if ctx.Err() != nil {
 			return report, fmt.Errorf("stopped at request %d; no profile is printed", report.Requests)
 		}
-		name := subject.ID.Name()
-		if sessions[name] = append(sessions[name], s); len(sessions[name]) == 1 {
-			models = append(models, name)
+		for _, f := range s.findings {
+			t := s.topicOf(f.fact)
+			if findings[t] == nil {
+				topics = append(topics, t)
+			}
+			findings[t] = append(findings[t], f)
 		}
 	}
-	namespace, name, _ := strings.Cut(p.table.Gateway, "/")
-	for _, model := range models {
-		if facts := differences(sessions[model], &report, progress); facts != nil {
-			report.Profiles = append(report.Profiles, policy.ProfileYAML(types.NamespacedName{Namespace: namespace, Name: name}, model, *facts))
+	differing := map[string]bool{}
+	for _, t := range topics {
+		if facts := differences(t, findings[t], &report, progress); facts != nil {
+			report.Profiles = append(report.Profiles, p.profile(t, facts))
+			differing[t.model] = true
 		}
 	}
+	report.Differing = len(differing)
 	return report, nil
 }
 
+// topicOf keeps a fact to the protocol and endpoint where it was found, unless it is known to hold for the others.
+func (s *session) topicOf(f fact) topic {
+	if f.portable && s.Protocol == v1alpha1.ProtocolInvokeModel {
+		return topic{model: s.ID.Name()}
+	}
+	return topic{s.ID.Name(), s.Place()}
+}
+
 func (s *session) run(ctx context.Context, report *Report) {
-	if a := s.send(invoke, plain); !a.ok() {
-		if report.Unreached++; ctx.Err() == nil {
+	if a := s.send(ask, plain); !a.ok() {
+		report.Unreached++
+		if ctx.Err() == nil {
 			fmt.Fprintf(s.progress, "  inconclusive, since a plain request failed: %s\n", a)
 		}
 		return
 	}
 	for _, check := range checks {
-		switch value, last := check.run(s); {
+		if !check.appliesTo(s.Subject) || !check.isReady(s) {
+			continue
+		}
+		value, last := check.settle(s)
+		switch {
 		case ctx.Err() != nil:
 			return
+		case last.skipped:
 		case value == "":
 			report.Inconclusive++
 			fmt.Fprintf(s.progress, "  %s: inconclusive: %s\n", check.name, last)
@@ -95,47 +128,43 @@ func (s *session) run(ctx context.Context, report *Report) {
 	}
 }
 
-func (s *session) note(f fact, value string) {
-	var remark, doubt string
-	if known := f.get(s.Model); known != value {
-		remark = " (was " + cmp.Or(known, "unknown") + ")"
-		if f.doubt != nil {
-			doubt = f.doubt(s.Model, value)
-		}
-	}
-	if doubt != "" {
-		remark = " (stays " + cmp.Or(f.get(s.Model), "unknown") + ": " + doubt + ")"
-	}
-	fmt.Fprintf(s.progress, "  %s: %s%s\n", f.name, value, remark)
-	if doubt != "" {
-		value = f.get(s.Model)
-	}
-	s.findings = append(s.findings, finding{f, value})
+func (s *session) findingsOf(a answer) []rejection.Finding {
+	return rejection.Read(s.Model.Rejections, a.rejection())
 }
 
-// differences gives the profile of one base model, or nil if it needs none. A profile holds for every backend, so it
-// takes only what they agree on.
-func differences(sessions []*session, report *Report, progress io.Writer) *v1alpha1.ModelFacts {
-	var findings []finding
-	for _, s := range sessions {
-		findings = append(findings, s.findings...)
-	}
-	known, differs := sessions[0].Model, false
-	facts := v1alpha1.ModelFacts{Confidence: "Probed", Betas: map[string]v1alpha1.BetaFacts{}}
-	for i, f := range findings {
-		switch {
-		case slices.ContainsFunc(findings[:i], func(other finding) bool { return other.name == f.name }):
-		case slices.ContainsFunc(findings, func(other finding) bool { return other.name == f.name && other.value != f.value }):
-			report.Inconclusive++
-			fmt.Fprintf(progress, "%s: %s: inconclusive: its targets disagree\n", sessions[0].ID.Name(), f.name)
-		case f.value != f.get(known):
-			differs = true
-			f.set(&facts, known, f.value)
+// stated is what a refusal says of one fact, by the rejections of the catalogue and the policy.
+func (s *session) stated(f fact, a answer) string {
+	for _, finding := range s.findingsOf(a) {
+		if value := f.get(&catalog.Model{ModelFacts: finding.Facts}); value != "" {
+			return value
 		}
 	}
-	if !differs {
-		return nil
+	return ""
+}
+
+// found is the value that an earlier check gave a fact.
+func (s *session) found(name string) string {
+	if i := slices.IndexFunc(s.findings, func(f finding) bool { return f.name == name }); i >= 0 {
+		return s.findings[i].value
 	}
-	// The profile replaces an earlier one of the model, so it keeps what that said.
-	return &known.With(&facts, "the probe").Stated
+	return ""
+}
+
+func (f finding) differs() bool { return f.value != cmp.Or(f.get(f.known), f.assumed) }
+
+func (s *session) note(f fact, value string) {
+	found := finding{f, value, s.Model}
+	var remark, doubt string
+	if f.doubt != nil {
+		doubt = f.doubt(s.Model, value)
+	}
+	switch known := f.get(s.Model); {
+	case !found.differs():
+	case doubt != "":
+		remark, found.value = " (stays "+cmp.Or(known, "unknown")+": "+doubt+")", known
+	default:
+		remark = " (was " + cmp.Or(known, "unknown") + ")"
+	}
+	fmt.Fprintf(s.progress, "  %s: %s%s\n", f.name, value, remark)
+	s.findings = append(s.findings, found)
 }
