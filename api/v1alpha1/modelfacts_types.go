@@ -96,12 +96,13 @@ type ModelFacts struct {
 	// +optional
 	SystemMessages Support `json:"systemMessages,omitempty"`
 
-	// StructuredOutput says whether the model takes a JSON schema for its answer. If not, a translated request gets a
-	// forced tool in its place.
+	// StructuredOutput says whether the model takes a JSON schema for its answer. If not, a tool stands in
+	// for the schema, or the model is asked in words.
 	// +optional
 	StructuredOutput Support `json:"structuredOutput,omitempty"`
 
-	// ForcedTools says whether the model can be made to call a tool. A caller's own choice is never changed.
+	// ForcedTools says whether the model can be made to call a tool. If not, a request that forces one gets a 400,
+	// unless its route has allowDowngrade.
 	// +optional
 	ForcedTools Support `json:"forcedTools,omitempty"`
 
@@ -215,6 +216,12 @@ type ThinkingFacts struct {
 	// +kubebuilder:validation:Enum=Accepted;UpToHighEffort;BetweenTools;Refused
 	// +optional
 	Disabled string `json:"disabled,omitempty"`
+
+	// DefaultEffort is how hard the model thinks when a request names no effort. A ThinkingPolicy's ceiling below it is
+	// written into such a request. When absent it is taken to be high.
+	// +kubebuilder:validation:Enum=none;minimal;low;medium;high;xhigh;max
+	// +optional
+	DefaultEffort string `json:"defaultEffort,omitempty"`
 
 	// Replay says which reasoning of earlier turns the model takes back: None, Unsigned text, blocks that are Signed by
 	// a model of its family, or reasoning Encrypted for one model, region and account. Any other is left out.

@@ -58,7 +58,8 @@ func (t *Table) describeOpenTarget(route *Route, target *v1alpha1.Target) (row v
 	if d.wantsContextEdits() && d.Protocol != "" && d.Protocol != v1alpha1.ProtocolAuto && !d.SpeaksMessages() {
 		doubts = append(doubts, d.protocolDoubt())
 	}
-	return row, doubts
+	d.Endpoint = target.Endpoint
+	return row, append(doubts, d.tierDoubts()...)
 }
 
 // common keeps what holds for every model of a target.
@@ -106,6 +107,11 @@ func (d *Destination) doubts() (doubts []string) {
 	if d.Guardrail() != nil && !d.EnforcesGuardrails() {
 		doubts = append(doubts, fmt.Sprintf("it gets no traffic, as %s on %s would not apply the guardrail", d.Protocol, d.Endpoint))
 	}
+	doubts = append(doubts, d.tierDoubts()...)
+	if d.setAside {
+		doubts = append(doubts, fmt.Sprintf("what this namespace's ModelProfile or baseModel says of %s is not used, "+
+			"as it could lift the effort ceiling of the gateway's owner; leave out its thinking, effortLevels, fields, betas and rejections", d.ModelName()))
+	}
 	switch wanted := d.Route.Spec.ContextManagement; {
 	case !d.wantsContextEdits():
 	case !d.TakesClaudeFields():
@@ -121,6 +127,13 @@ func (d *Destination) doubts() (doubts []string) {
 		}
 	}
 	return doubts
+}
+
+func (d *Destination) tierDoubts() []string {
+	if tier := d.Target.ServiceTier; tier == "" || tier == "default" || d.TakesServiceTier() {
+		return nil
+	}
+	return []string{fmt.Sprintf("serviceTier is skipped, as %s on %s cannot carry it; use the endpoint Runtime", d.Protocol, d.Endpoint)}
 }
 
 func (d *Destination) wantsContextEdits() bool {

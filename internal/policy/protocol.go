@@ -69,6 +69,11 @@ func (d *Destination) TakesClaudeFields() bool {
 	return d.ID.IsClaude() || d.Hidden() && (d.SpeaksMessages() || d.Protocol == v1alpha1.ProtocolConverse)
 }
 
+// TakesServiceTier is false for Messages on Mantle, which has no place for one.
+func (d *Destination) TakesServiceTier() bool {
+	return d.Endpoint != v1alpha1.EndpointMantle || d.Protocol != v1alpha1.ProtocolMessages
+}
+
 // SpeaksMessages reports whether the upstream dialect is Anthropic's own.
 func (d *Destination) SpeaksMessages() bool {
 	return d.Protocol == v1alpha1.ProtocolInvokeModel || d.Protocol == v1alpha1.ProtocolMessages

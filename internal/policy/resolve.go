@@ -33,6 +33,8 @@ type Destination struct {
 	// ForeignReasoning is set if another target made the conversation's encrypted reasoning, which this one cannot read.
 	ForeignReasoning bool
 	sendAs           string
+	// setAside is set if the facts are the owner's, in place of the tenant's. See keepCeiling.
+	setAside bool
 }
 
 // ModelID is the model as Bedrock is asked for it.
@@ -64,7 +66,15 @@ func (d *Destination) TargetName() string {
 
 // Resolve works out where a target sends the given model name. A caller may wish for a protocol.
 func (t *Table) Resolve(route *Route, target *v1alpha1.Target, name string, wished v1alpha1.Protocol) (*Destination, error) {
-	d, err := identify(t.catalogs.of(route.Tenant), route, target, name)
+	d, err := t.resolveIn(t.catalogs.of(route.Tenant), route, target, name, wished)
+	if err == nil && route.Ceiling != nil && route.Ceiling.Imposed {
+		return t.keepCeiling(d, name, wished)
+	}
+	return d, err
+}
+
+func (t *Table) resolveIn(models *catalog.Catalog, route *Route, target *v1alpha1.Target, name string, wished v1alpha1.Protocol) (*Destination, error) {
+	d, err := identify(models, route, target, name)
 	if err != nil {
 		return nil, err
 	}

@@ -62,6 +62,8 @@ type Route struct {
 	Spec   v1alpha1.ModelRouteSpec `json:"spec"`
 	// Thinking names the governing policy. Empty means the defaults.
 	Thinking string `json:"thinking,omitempty"`
+	// Ceiling is nil if no policy bounds the route's effort.
+	Ceiling *Ceiling `json:"ceiling,omitempty"`
 	// Problem is set on a route that cannot serve, so that its callers learn why.
 	Problem string `json:"problem,omitempty"`
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -73,12 +74,19 @@ func (t *Thinking) BudgetFor(effort string) int {
 func (g *gateway) addThinking(object *v1alpha1.ThinkingPolicy, tenant string) *problem {
 	thinking := compileThinking(keyOf(object), object.Spec)
 	if object.Spec.RouteSelector == nil {
+		g.lowerCeilings(&thinking, tenant, labels.Everything())
 		return g.governByDefault(thinking, tenant)
 	}
 	selector, err := metav1.LabelSelectorAsSelector(object.Spec.RouteSelector)
 	if err != nil {
+		// Nothing says which routes it meant, and a mistake must not lift a ceiling.
+		g.lowerCeilings(&thinking, tenant, labels.Everything())
+		if thinking.Effort.Ceiling != "" {
+			err = fmt.Errorf("%w; until it is, the ceiling holds for every route", err)
+		}
 		return problemf(ReasonInvalid, "spec.routeSelector", "the selector is not valid: %v", err)
 	}
+	g.lowerCeilings(&thinking, tenant, selector)
 	return g.governSelected(thinking, tenant, selector)
 }
 

@@ -188,8 +188,9 @@ spec:
                 maxProperties: 64
                 type: object
               forcedTools:
-                description: ForcedTools says whether the model can be made to call
-                  a tool. A caller's own choice is never changed.
+                description: |-
+                  ForcedTools says whether the model can be made to call a tool. If not, a request that forces one gets a 400,
+                  unless its route has allowDowngrade.
                 enum:
                 - Accepted
                 - Refused
@@ -533,8 +534,9 @@ spec:
                           maxProperties: 64
                           type: object
                         forcedTools:
-                          description: ForcedTools says whether the model can be made
-                            to call a tool. A caller's own choice is never changed.
+                          description: |-
+                            ForcedTools says whether the model can be made to call a tool. If not, a request that forces one gets a 400,
+                            unless its route has allowDowngrade.
                           enum:
                           - Accepted
                           - Refused
@@ -801,8 +803,8 @@ spec:
                           type: string
                         structuredOutput:
                           description: |-
-                            StructuredOutput says whether the model takes a JSON schema for its answer. If not, a translated request gets a
-                            forced tool in its place.
+                            StructuredOutput says whether the model takes a JSON schema for its answer. If not, a tool stands in
+                            for the schema, or the model is asked in words.
                           enum:
                           - Accepted
                           - Refused
@@ -843,6 +845,19 @@ spec:
                               - reasoning_config
                               - reasoning
                               - reasoningConfig
+                              type: string
+                            defaultEffort:
+                              description: |-
+                                DefaultEffort is how hard the model thinks when a request names no effort. A ThinkingPolicy's ceiling below it is
+                                written into such a request. When absent it is taken to be high.
+                              enum:
+                              - none
+                              - minimal
+                              - low
+                              - medium
+                              - high
+                              - xhigh
+                              - max
                               type: string
                             disabled:
                               description: |-
@@ -1035,8 +1050,8 @@ spec:
                 type: string
               structuredOutput:
                 description: |-
-                  StructuredOutput says whether the model takes a JSON schema for its answer. If not, a translated request gets a
-                  forced tool in its place.
+                  StructuredOutput says whether the model takes a JSON schema for its answer. If not, a tool stands in
+                  for the schema, or the model is asked in words.
                 enum:
                 - Accepted
                 - Refused
@@ -1075,6 +1090,19 @@ spec:
                     - reasoning_config
                     - reasoning
                     - reasoningConfig
+                    type: string
+                  defaultEffort:
+                    description: |-
+                      DefaultEffort is how hard the model thinks when a request names no effort. A ThinkingPolicy's ceiling below it is
+                      written into such a request. When absent it is taken to be high.
+                    enum:
+                    - none
+                    - minimal
+                    - low
+                    - medium
+                    - high
+                    - xhigh
+                    - max
                     type: string
                   disabled:
                     description: |-

@@ -33,3 +33,10 @@ func Untyped(data string) *Error {
 	}
 	return nil
 }
+
+// Unmet reports a reply that lacks what the caller demanded, and that the model could only be asked for.
+func Unmet(format string, args ...any) *Error {
+	failure := Errorf(http.StatusBadGateway, format, args...)
+	failure.Final = true
+	return failure
+}

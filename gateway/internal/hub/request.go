@@ -63,6 +63,10 @@ type Request struct {
 	Translation *Translation
 	// Filters edit the reply, in order. See FilterReply.
 	Filters []ReplyFilter
+	// Editors follow them. See EditReply.
+	Editors []ReplyEditor
+	// Replayed is set if the caller's stream is made from a reply that is not streamed.
+	Replayed bool
 	// Kept is the memory that the reply needs for what was copied out of the request. See Keep.
 	Kept int64
 
@@ -72,6 +76,9 @@ type Request struct {
 // FilterReply has the reply edited in the hub's shape. It works within one dialect too, where the reply is then read
 // and written again, so a rule must disclose it as a change.
 func (r *Request) FilterReply(filter ReplyFilter) { r.Filters = append(r.Filters, filter) }
+
+// Streamed reports whether the upstream is asked for a stream.
+func (r *Request) Streamed() bool { return r.Call.Stream && !r.Replayed }
 
 // Set replaces a top-level field of the body; an absent value removes it.
 func (r *Request) Set(name string, value rawjson.Value) { r.Body = r.Body.Set(name, value) }

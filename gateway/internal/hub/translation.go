@@ -18,6 +18,7 @@ type ReplyFilter interface {
 type Translation struct {
 	Reader  ReplyReader
 	Filters []ReplyFilter
+	Editors []ReplyEditor
 	Writer  ReplyWriter
 	// Header holds the upstream's X-Amzn-Bedrock-* response headers once it has answered, and goes to the caller.
 	// Readers add what their dialect says in the body, and writers may read it.
@@ -28,65 +29,68 @@ type Translation struct {
 
 // Reply translates a whole reply.
 func (t *Translation) Reply(body string) ([]byte, error) {
-	reply, err := ParseUpstream(body)
-	if err == nil {
-		reply, err = t.Reader.ReadReply(reply)
-	}
+	reply, err := t.read(body)
 	if err != nil {
 		return nil, err
 	}
-	for _, filter := range t.Filters {
-		reply = filter.FilterReply(reply)
+	if len(t.Editors) > 0 {
+		gathered := gatherer{message: reply}
+		if err := streamOf(reply, t.edited(gathered.add)); err != nil {
+			return nil, err
+		}
+		reply = gathered.message
 	}
 	reply, err = t.Writer.WriteReply(reply)
 	return reply.Bytes(), err
 }
 
+// Replay translates a whole reply into the frames of a stream.
+func (t *Translation) Replay(body string, emit func(Frame)) error {
+	reply, err := t.read(body)
+	if err != nil {
+		return err
+	}
+	return streamOf(reply, t.edited(func(event Event) error { return t.Writer.WriteEvent(event, emit) }))
+}
+
+func (t *Translation) read(body string) (rawjson.Value, error) {
+	reply, err := ParseUpstream(body)
+	if err == nil {
+		reply, err = t.Reader.ReadReply(reply)
+	}
+	if err != nil {
+		return reply, err
+	}
+	for _, filter := range t.Filters {
+		reply = filter.FilterReply(reply)
+	}
+	return reply, nil
+}
+
 // Frames returns a function that translates each frame of a stream into any number of the caller's.
 func (t *Translation) Frames(emit func(Frame)) func(Frame) error {
-	write := func(event Event) error {
+	var written bool
+	write := t.edited(func(event Event) error {
+		written = true
+		t.hold(event)
+		return t.Writer.WriteEvent(event, emit)
+	})
+	filter := func(event Event) error {
 		for _, filter := range t.Filters {
-			if event = filter.FilterEvent(event); event.Kind == 0 {
+			event = filter.FilterEvent(event)
+			if event.Kind == 0 {
 				return nil
 			}
 		}
-		t.hold(event)
-		return t.Writer.WriteEvent(event, emit)
-	}
-	if len(t.Filters) > 0 {
-		write = spellEmptyInput(write)
-	}
-	var events int
-	count := func(event Event) error {
-		events++
 		return write(event)
 	}
 	return func(frame Frame) error {
-		events = 0
-		err := t.Reader.ReadFrame(frame, count)
-		if events == 0 {
-			t.Held += int64(len(frame.Data)) // the reader may be keeping it until its block's turn
+		written = false
+		err := t.Reader.ReadFrame(frame, filter)
+		if !written {
+			t.Held += int64(len(frame.Data)) // the reader or an editor may be keeping it for later
 		}
 		return err
-	}
-}
-
-// spellEmptyInput streams {} for a call with no input, since a filter may turn the call into text and can add no event.
-func spellEmptyInput(write func(Event) error) func(Event) error {
-	var empty bool
-	return func(event Event) error {
-		switch {
-		case event.Kind == BlockStart:
-			empty = event.Value.Type() == "tool_use"
-		case empty && event.Kind == Delta:
-			empty = event.Value.Get("partial_json").Blank()
-		case empty && event.Kind == BlockStop:
-			delta := rawjson.Typed("input_json_delta", rawjson.Field("partial_json", rawjson.String("{}")))
-			if err := write(Event{Kind: Delta, Index: event.Index, Value: delta}); err != nil {
-				return err
-			}
-		}
-		return write(event)
 	}
 }
 

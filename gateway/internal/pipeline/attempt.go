@@ -69,6 +69,10 @@ func (a *attempt) stream(ctx context.Context) error {
 		Idle: x.policy.IdleTimeout(), FirstContent: x.matched.FirstContentTimeout(),
 		Replaceable: x.canFailOver(), Committing: a.commit,
 	}
+	if a.plan.Replayed {
+		// The upstream says nothing until the whole reply is ready, so it gets the time of a call that is not streamed.
+		terms.Idle, terms.FirstContent = x.policy.UnaryLimit(), 0
+	}
 	if terms.Replaceable && terms.FirstContent > 0 {
 		// A slow stream is given up only for a target that can carry the call, which only planning shows.
 		terms.Replaceable = x.planner.Capable()

@@ -34,7 +34,7 @@ func addressChat(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
 func (p *Plan) meterChat(request *hub.Request, body j.Value) j.Value {
 	options := body.Get("stream_options").OmitNull().Or(j.Object())
 	asked := options.Get("include_usage")
-	if !request.Call.Stream || options.Kind() != j.KindObject || asked.True() || asked.Present() && asked.Kind() != j.KindBool {
+	if !request.Streamed() || options.Kind() != j.KindObject || asked.True() || asked.Present() && asked.Kind() != j.KindBool {
 		return body
 	}
 	request.Changes.Add(hub.RuleAdded, "include_usage", "the gateway's metering")
@@ -70,8 +70,11 @@ func (p *Plan) nameInBody(request *hub.Request, body j.Value) (j.Value, error) {
 	if body.Get("model").Text() != p.To.ModelID() {
 		body = body.Set("model", j.String(p.To.ModelID()))
 	}
-	if stream := request.Call.Stream; stream != body.Get("stream").True() {
+	if stream := request.Streamed(); stream != body.Get("stream").True() {
 		body = body.Set("stream", j.Bool(stream))
+	}
+	if request.Replayed {
+		body = body.Delete("stream_options")
 	}
 	options := request.Options
 	switch {

@@ -48,13 +48,13 @@ func transcode(request *hub.Request, upstream hub.Dialect) (body j.Value, err er
 
 // prepareReply sends the reply through the hub if a rule must edit it, even within one dialect.
 func prepareReply(request *hub.Request, upstream hub.Dialect) (err error) {
-	if len(request.Filters) == 0 {
+	if !request.ReadsReply() {
 		return nil
 	}
 	if request.Translation == nil {
 		request.Translation = &hub.Translation{Header: http.Header{}}
 		request.Translation.Reader, request.Translation.Writer, err = upstream.Recode(request)
 	}
-	request.Translation.Filters = request.Filters
+	request.Translation.Filters, request.Translation.Editors = request.Filters, request.Editors
 	return err
 }

@@ -29,7 +29,14 @@ func (p *Plan) passOpaque(request *hub.Request) error {
 	if err := rules.ApplyOptions(request); err != nil {
 		return err
 	}
+	body, err := rules.ApplyToOwnFormat(request)
+	if err != nil {
+		return err
+	}
 	p.Body = rawjson.Whole(call.Invoke.Raw)
+	if !body.Same(call.Body) {
+		p.Body = body.Pieces()
+	}
 	p.Header.Set("Content-Type", cmp.Or(call.Header.Get("Content-Type"), "application/json"))
 	accept := call.Header.Get("Accept")
 	if call.Stream {

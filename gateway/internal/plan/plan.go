@@ -34,6 +34,8 @@ type Plan struct {
 	Diverted bool
 	// Translation is nil if the reply goes to the caller as it is.
 	Translation *hub.Translation
+	// Replayed is set if Bedrock is asked for a whole reply, which the caller gets as a stream.
+	Replayed bool
 	// Kept is the memory that the plan holds of the request once its body has been let go.
 	Kept int64
 }
@@ -61,7 +63,7 @@ func build(call *hub.Call, to *policy.Destination, changes hub.Changes) (*Plan, 
 	if err == nil && to.Route.Spec.Strict {
 		err = refuseLosses(request)
 	}
-	p.Changes, p.Betas, p.Downgraded = request.Changes, request.Betas, request.Downgraded
+	p.Changes, p.Betas, p.Downgraded, p.Replayed = request.Changes, request.Betas, request.Downgraded, request.Replayed
 	if err == nil {
 		err = p.account(request)
 	}

@@ -42,7 +42,7 @@ func addressInvoke(p *Plan, request *hub.Request, body j.Value) (j.Value, error)
 }
 
 func (p *Plan) invoke(request *hub.Request, accept string) error {
-	if request.Call.Stream {
+	if request.Streamed() {
 		p.Path = modelPath(p.To.ModelID(), "invoke-with-response-stream")
 		p.Header.Set("X-Amzn-Bedrock-Accept", accept)
 	} else {
@@ -53,7 +53,8 @@ func (p *Plan) invoke(request *hub.Request, accept string) error {
 }
 
 func addressConverse(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
-	if p.Path = modelPath(p.To.ModelID(), "converse"); request.Call.Stream {
+	p.Path = modelPath(p.To.ModelID(), "converse")
+	if request.Streamed() {
 		p.Path += "-stream"
 	}
 	return body, nil

@@ -94,6 +94,9 @@ func (s *Stream) Close() {
 
 // Copy relays frames as they arrive. It returns the usage reported so far, even with an error.
 func (s *Stream) Copy(ctx context.Context, response *http.Response) (meter.Usage, error) {
+	if s.plan.Replayed {
+		return s.replay(ctx, response)
+	}
 	var progress hub.Progress
 	p := s.plan
 	emit := func(frame hub.Frame) { s.out, s.last = s.Envelope.AppendFrame(s.out, frame), frame }

@@ -38,20 +38,9 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 		r.Caller.Header()["Content-Type"] = header["Content-Type"]
 		return usage, r.JSON(rawjson.ViewBytes(reply))
 	}
-	usage = p.Dialect.ReplyUsage(reply)
-	if err := checkReply(reply); err != nil {
+	reply, usage, err = r.correct(reply, p)
+	if err != nil {
 		return usage, err
-	}
-	mending := r.mending(p)
-	p.Dialect.MendReply(reply, mending)
-	reply = mending.Apply(reply)
-	if p.Edit != nil || p.Translation != nil {
-		if err := r.Memory.Resize(admission.ReplyTranslationCost(reply)); err != nil {
-			return usage, err
-		}
-	}
-	if p.Edit != nil {
-		reply = p.Edit(reply)
 	}
 	if p.Translation == nil {
 		copyBedrockHeaders(r.Caller.Header(), header)
@@ -64,6 +53,26 @@ func (r *Relay) Unary(ctx context.Context, response *http.Response, p *plan.Plan
 	}
 	copyBedrockHeaders(r.Caller.Header(), p.Translation.Header)
 	return usage, r.JSON(body)
+}
+
+// correct checks a whole reply, and makes the edits that come before any translation.
+func (r *Relay) correct(reply string, p *plan.Plan) (_ string, usage meter.Usage, _ error) {
+	usage = p.Dialect.ReplyUsage(reply)
+	if err := checkReply(reply); err != nil {
+		return "", usage, err
+	}
+	mending := r.mending(p)
+	p.Dialect.MendReply(reply, mending)
+	reply = mending.Apply(reply)
+	if p.Edit != nil || p.Translation != nil {
+		if err := r.Memory.Resize(admission.ReplyTranslationCost(reply)); err != nil {
+			return "", usage, err
+		}
+	}
+	if p.Edit != nil {
+		reply = p.Edit(reply)
+	}
+	return reply, usage, nil
 }
 
 // Count relays the answer to a request for a token count, whatever its status.

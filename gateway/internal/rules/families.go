@@ -8,9 +8,17 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// fitOtherFamily prepares a translated request for a model other than Claude. Afterwards output_config.effort alone
+// fitOtherFamily prepares a request for a model other than Claude. Afterwards output_config.effort alone
 // says how much to reason, and each dialect writes that in its own way.
 func fitOtherFamily(r *hub.Request) {
+	if r.Translation == nil {
+		// The caller wrote for this model, which may have a top_k or a thinking of its own.
+		if takesEffort(r) && r.Body.Get("thinking", "budget_tokens").Present() && !statesEffort(r.Body) {
+			thinkingToEffort(r)
+			r.Body = r.Body.Delete("thinking")
+		}
+		return
+	}
 	thinkingToEffort(r)
 	if r.To.Protocol == v1alpha1.ProtocolConverse {
 		r.MapBlocks(func(block j.Value) j.Value {
@@ -22,9 +30,6 @@ func fitOtherFamily(r *hub.Request) {
 		})
 	}
 	drop(r, "metadata", "top_k")
-	if r.To.Model.StopSequences == v1alpha1.Refused {
-		drop(r, "stop_sequences")
-	}
 	if r.To.Model.PromptCaching != v1alpha1.Accepted {
 		dropCacheMarkers(r)
 	}

@@ -14,7 +14,24 @@ func ApplyOptions(r *hub.Request) error {
 	if err := stampClient(r); err != nil {
 		return err
 	}
+	setServiceTier(r)
 	return requireGuardrail(r)
+}
+
+// setServiceTier puts the target's tier in place of the caller's.
+func setServiceTier(r *hub.Request) {
+	tier := r.To.Target.ServiceTier
+	switch {
+	case tier == "" || r.Call.Count:
+	case !r.To.TakesServiceTier():
+		r.Options.Tier = ""
+		if tier != "default" {
+			r.Changes.Add(hub.RuleSkipped, "service_tier:"+tier, routeCause(r))
+		}
+	case r.Options.Tier != tier:
+		r.Options.Tier = tier
+		r.Changes.Add(hub.RuleAdded, "service_tier:"+tier, routeCause(r))
+	}
 }
 
 // clientStamp is the key of the request metadata that names the caller.

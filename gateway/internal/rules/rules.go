@@ -5,18 +5,10 @@ package rules
 
 import "github.com/outcrop-dev/outcrop/gateway/internal/hub"
 
-// Apply adapts a request to its destination. Applying it twice changes nothing more.
+// Apply adapts a request to its destination, whatever the two dialects and the family. Applying it twice changes nothing more.
 func Apply(r *hub.Request) error {
 	if err := ApplyOptions(r); err != nil {
 		return err
-	}
-	claude := r.To.TakesClaudeFields()
-	if !claude && r.Translation == nil {
-		// The caller wrote for this family already.
-		lowerMaxTokens(r)
-		fitEffort(r)
-		fitSamplers(r)
-		return nil
 	}
 	if err := omitHostedTools(r); err != nil {
 		return err
@@ -25,19 +17,26 @@ func Apply(r *hub.Request) error {
 		return err
 	}
 	fitSystemMessages(r)
-	supplyMaxTokens(r)
-	lowerMaxTokens(r)
-	if claude {
+	if err := fitStops(r); err != nil {
+		return err
+	}
+	if err := fitForcedTool(r); err != nil {
+		return err
+	}
+	fitMaxTokens(r)
+	supplyEffort(r)
+	if r.To.TakesClaudeFields() {
 		fitThinking(r)
 		fitVersion(r)
 	} else {
 		fitOtherFamily(r)
 	}
 	fitEffort(r)
+	applyCeiling(r)
 	fitSamplers(r)
-	if err := formatByTool(r); err != nil {
-		return err
-	}
+	fitFormat(r)
+	fitNamedTool(r)
+	replayStream(r)
 	addCacheMarkers(r)
 	fitBetas(r)
 	fitFields(r)

@@ -19,7 +19,7 @@ func fitSamplers(r *hub.Request) {
 		return
 	case sampling == "None":
 		drop(r, "temperature", "top_p", "top_k")
-	case r.To.ID.IsClaude() && (thinking == "enabled" || thinking == "adaptive"):
+	case r.To.TakesClaudeFields() && (thinking == "enabled" || thinking == "adaptive"):
 		drop(r, "top_k")
 		if r.Body.Get("temperature").Float() != 1 {
 			drop(r, "temperature")

@@ -71,11 +71,10 @@ func adaptiveToBudget(r *hub.Request, thinking j.Value) {
 	if len(model.EffortLevels) == 0 {
 		r.Set("output_config", config.Delete("effort").OmitEmpty()) // the budget stands for it
 	}
-	choice := r.Body.Get("tool_choice").Type()
 	switch {
 	case limit > 0 && budget >= limit:
 		dropThinking(r, "max_tokens, which leaves no room for a budget")
-	case choice == "any" || choice == "tool" || hub.Role(r.Body.Get("messages").At(-1)) == "assistant":
+	case rulesOutBudget(r):
 		dropThinking(r, "a forced tool or a prefill, which a budget rules out")
 	default:
 		r.Set("thinking", thinking.Set("type", j.String("enabled")).Set("budget_tokens", j.Int(budget)))
@@ -86,20 +85,29 @@ func adaptiveToBudget(r *hub.Request, thinking j.Value) {
 	}
 }
 
+func rulesOutBudget(r *hub.Request) bool {
+	return isForced(r.Body.Get("tool_choice")) || hub.Role(r.Body.Get("messages").At(-1)) == "assistant"
+}
+
+// offType is the type of thinking that turns it off, for a model that has the given way to do so.
+func offType(way string) string {
+	if way == "BetweenTools" {
+		return "between_tools"
+	}
+	return "disabled"
+}
+
 // turnOff says "no thinking" in the model's own way, as far as it has one.
 func turnOff(r *hub.Request, thinking j.Value) {
 	way, cause := r.To.Model.Thinking.Disabled, r.To.Model.Source
-	form := "disabled"
 	switch way {
 	case "":
 		return
 	case "Refused":
 		dropThinking(r, cause)
 		return
-	case "BetweenTools":
-		form = "between_tools"
 	}
-	if thinking.Type() != form {
+	if form := offType(way); thinking.Type() != form {
 		r.Set("thinking", j.Typed(form))
 		r.Changes.Lose(hub.RuleThinking, form, cause)
 	}

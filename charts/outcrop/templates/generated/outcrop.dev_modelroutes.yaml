@@ -72,7 +72,8 @@ spec:
               allowDowngrade:
                 description: |-
                   AllowDowngrade lets a request go without its context edits or server-side tool search if no target can carry
-                  them. By default it gets a 400.
+                  them. It also lets Outcrop ask in words for a tool call that no target can be forced to make; a reply without
+                  that call is then an error. By default such requests get a 400.
                 type: boolean
               allowStore:
                 description: |-

@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"slices"
+
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -12,11 +14,47 @@ func (Dialect) Splice(r *hub.Request, adapt func() error) (j.Value, error) {
 	if err != nil {
 		return body, err
 	}
-	limit := "max_completion_tokens"
-	if !body.Get(limit).Present() && body.Get("max_tokens").Present() {
-		limit = "max_tokens"
+	if !body.Get("max_completion_tokens").Present() && body.Get("max_tokens").Present() {
+		return openai.Splice(r, body, adapt, olderBindings)
 	}
-	return openai.SpliceParameters(r, body, adapt, limit, "reasoning_effort")
+	return openai.Splice(r, body, adapt, bindings)
+}
+
+// The cap has two names, and stays under the one that the caller used.
+var bindings, olderBindings = bindingsWith("max_completion_tokens"), bindingsWith("max_tokens")
+
+func bindingsWith(limit string) []openai.Binding {
+	path := openai.Path
+	return slices.Concat(openai.CommonBindings, openai.ToolBindings(encodeFunction), []openai.Binding{
+		{Own: path(limit), Hub: path("max_tokens")},
+		{Own: path("stop"), Hub: path("stop_sequences"), Show: showStops},
+		{Own: path("reasoning_effort"), Hub: path("output_config", "effort")},
+		{Own: path("reasoning"), Hub: path("reasoning")}, // where some providers' clients put the effort
+		{Own: path("response_format"), Hub: path("output_config", "format"), Show: showFormat},
+		{Own: path("messages"), Hub: path("system"), Show: openai.Hidden, Write: addSystemText},
+	})
+}
+
+func showStops(stop j.Value) j.Value {
+	if stop.Kind() == j.KindString {
+		return j.Array(stop)
+	}
+	return stop
+}
+
+func showFormat(format j.Value) j.Value { return openai.ShowFormat(format.Get("json_schema")) }
+
+// addSystemText adds to the opening system message, since some models take only one.
+func addSystemText(messages, shown, added j.Value) j.Value {
+	first, text := messages.At(0), openai.JoinAdded(j.Value{}, shown, added)
+	switch content := first.Get("content"); {
+	case hub.Role(first) != "system" && hub.Role(first) != "developer":
+		return j.Array(hub.Message("system", text)).Append(messages.List()...)
+	case content.Kind() == j.KindArray:
+		return messages.SetAt(0, first.Set("content", content.Append(hub.Text(text))))
+	default:
+		return messages.SetAt(0, first.Set("content", openai.JoinAdded(content, shown, added)))
+	}
 }
 
 // omitSearch leaves out web search. Any other tool is for Bedrock to judge.

@@ -1,6 +1,9 @@
 package converse
 
 import (
+	"slices"
+
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 	"github.com/outcrop-dev/outcrop/internal/policy"
@@ -11,6 +14,11 @@ func (Dialect) Splice(r *hub.Request, adapt func() error) (body j.Value, err err
 	d := decoder{Request: r}
 	if err := d.decode(); err != nil {
 		return body, err
+	}
+	if r.To.Route.Ceiling != nil {
+		if err := refuseSecondEffort(r.Call.Body); err != nil {
+			return body, err
+		}
 	}
 	before, betas := r.Body, r.Betas
 	if err := adapt(); err != nil {
@@ -59,20 +67,16 @@ func spliceField(r *hub.Request, body j.Value, name string, old, now j.Value) (_
 		now, err = spliceMessages(r, old, now)
 		return body.Set(name, now), err
 	case name == "system":
-		now, err = encodeSystem(r, now)
-		return body.Set(name, now), err
-	case name == "thinking":
+		return spliceSystem(r, body, old, now)
+	case name == "thinking" && body.Get(additionalFields, "reasoning_config").Kind() == j.KindObject:
 		body = setWithin(body, additionalFields, "reasoning_config", j.Value{})
 	case name == "output_config":
-		if body.Get("outputConfig", "effort").Present() {
-			body, now = setWithin(body, "outputConfig", "effort", now.Get("effort")), now.Delete("effort")
-		}
-		if body.Get("outputConfig", "textFormat").Present() {
-			now = now.Delete("format")
-		}
-		now = now.OmitEmpty()
+		return spliceOutput(r, body, old, now), nil
 	case name == "tools" && !body.Get(additionalFields, name).Exists():
-		return setWithin(body, "toolConfig", name, spliceTools(body.Get("toolConfig", name), now)), nil
+		return spliceTools(r, body, old, now)
+	case name == "tool_choice" && !body.Get(additionalFields, name).Exists():
+		e := newEncoder(r)
+		return setWithin(body, "toolConfig", "toolChoice", e.toolChoice(now)), e.Err
 	}
 	for _, field := range inferenceFields {
 		if field.messages == name && (old.Same(body.Get("inferenceConfig", field.converse)) || !old.Exists()) {
@@ -82,18 +86,78 @@ func spliceField(r *hub.Request, body j.Value, name string, old, now j.Value) (_
 	return setWithin(body, additionalFields, name, now), nil
 }
 
-// spliceTools carries over the one edit that a rule can make to a toolSpec: removing strict.
-func spliceTools(tools, now j.Value) j.Value {
-	next := -1
-	return tools.Map(func(_ int, tool j.Value) j.Value {
-		if tool.Get("cachePoint").Present() {
-			return tool
+// spliceSystem keeps the caller's bytes if rules have only added blocks.
+func spliceSystem(r *hub.Request, body, old, now j.Value) (j.Value, error) {
+	blocks := now.List()
+	if len(blocks) > old.Len() && slices.EqualFunc(old.List(), blocks[:old.Len()], j.Value.Same) {
+		added, err := encodeSystem(r, j.Array(blocks[old.Len():]...))
+		return body.Set("system", body.Get("system").Append(added.List()...)), err
+	}
+	now, err := encodeSystem(r, now)
+	return body.Set("system", now), err
+}
+
+// spliceOutput writes an effort where the caller had one, or else in the field of the model's family.
+func spliceOutput(r *hub.Request, body, old, now j.Value) j.Value {
+	effort, changed := now.Get("effort"), !now.Get("effort").Same(old.Get("effort"))
+	if body.Get("outputConfig", "textFormat").Present() {
+		if !now.Get("format").Exists() {
+			body = body.SetPath([]string{"outputConfig", "textFormat"}, j.Value{})
 		}
-		if next++; now.At(next).Get("strict").Exists() {
-			return tool
+		now = now.Delete("format")
+	}
+	switch {
+	case body.Get("outputConfig", "effort").Present():
+		body, now = body.SetPath([]string{"outputConfig", "effort"}, effort), now.Delete("effort")
+	case changed && effort.Exists() && !r.To.TakesClaudeFields():
+		e, name := encoder{Checker: hub.NewChecker(&hub.Request{To: r.To})}, r.To.Model.Thinking.ConverseField
+		own := j.Object(e.effort(j.Object(j.Field("effort", effort)))).Get(name)
+		for key, value := range body.Get(additionalFields, name).Fields() {
+			own = own.Set(key, own.Get(key).Or(value)) // the caller's other settings stay
 		}
-		return setWithin(tool, "toolSpec", "strict", j.Value{})
+		if own.Exists() {
+			body, now = setWithin(body, additionalFields, name, own), now.Delete("effort")
+		}
+		if own.Get("maxReasoningEffort").Text() == "high" && body.Get("inferenceConfig", "maxTokens").Present() {
+			body = setWithin(body, "inferenceConfig", "maxTokens", j.Value{}) // this field takes no cap beside that effort
+			r.Changes.Lose(hub.RuleDropped, "max_tokens", r.To.Model.Source)
+		}
+	}
+	return setWithin(body, additionalFields, "output_config", now.OmitEmpty())
+}
+
+// spliceTools keeps the caller's bytes for each tool that is still offered, and encodes those that rules have added.
+func spliceTools(r *hub.Request, body, old, now j.Value) (j.Value, error) {
+	shown, next, kept := 0, 0, false
+	tools := body.Get("toolConfig", "tools").Map(func(_ int, tool j.Value) j.Value {
+		if !tool.Get("cachePoint").Present() {
+			kept = next < now.Len() && old.At(shown).Get("name").Same(now.At(next).Get("name"))
+			shown++
+			if kept && !now.At(next).Get("strict").Exists() && tool.Get("toolSpec", "strict").Present() {
+				tool = setWithin(tool, "toolSpec", "strict", j.Value{})
+			}
+			if kept {
+				next++
+			}
+		}
+		if !kept && shown > 0 {
+			return j.Value{}
+		}
+		return tool
 	})
+	added := &hub.Request{To: r.To, Body: j.Object(j.Field("tools", j.Array(now.List()[next:]...)))}
+	e := newEncoder(added)
+	return setWithin(body, "toolConfig", "tools", tools.Append(e.tools().List()...)), e.Err
+}
+
+// refuseSecondEffort refuses a request that says twice how hard to think, since a ceiling would see only one of the two.
+func refuseSecondEffort(body j.Value) error {
+	fields := body.Get(additionalFields)
+	if body.Get("outputConfig", "effort").Present() && fields.Get("output_config", "effort").Present() ||
+		fields.Get("thinking").Exists() && fields.Get("reasoning_config").Kind() == j.KindObject {
+		return apierror.Invalid("%s: it sets thinking or an effort that the request sets elsewhere too; keep one of the two", additionalFields)
+	}
+	return nil
 }
 
 // spliceMessages keeps the caller's bytes for each turn that no rule touched, unless it must join one that was.

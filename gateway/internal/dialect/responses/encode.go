@@ -17,9 +17,6 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 	if err != nil {
 		return j.Value{}, nil, err
 	}
-	if r.Body.Get("stop_sequences").Len() > 0 {
-		r.Changes.Lose(hub.RuleDropped, "stop_sequences", r.ProtocolCause())
-	}
 	var text j.Value
 	if prompt.Format.Exists() {
 		text = j.Object(j.Field("format", prompt.Format.Set("type", j.String("json_schema"))))

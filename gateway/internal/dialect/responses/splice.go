@@ -2,6 +2,7 @@ package responses
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -14,8 +15,21 @@ func (Dialect) Splice(r *hub.Request, adapt func() error) (j.Value, error) {
 	if err != nil {
 		return body, err
 	}
-	return openai.SpliceParameters(r, body, adapt, "max_output_tokens", "reasoning", "effort")
+	if r.To.Route.Ceiling != nil {
+		// An item of the conversation can change the effort from there on.
+		body = body.Set("input", body.Get("input").Map(func(_ int, item j.Value) j.Value { return r.BoundEffort(item, "reasoning", "effort") }))
+	}
+	return openai.Splice(r, body, adapt, bindings)
 }
+
+var bindings = slices.Concat(openai.CommonBindings, openai.ToolBindings(asFunction), []openai.Binding{
+	{Own: openai.Path("max_output_tokens"), Hub: openai.Path("max_tokens")},
+	{Own: openai.Path("reasoning", "effort"), Hub: openai.Path("output_config", "effort")},
+	{Own: openai.Path("text", "format"), Hub: openai.Path("output_config", "format"), Show: openai.ShowFormat},
+	{Own: openai.Path("instructions"), Hub: openai.Path("system"), Show: openai.Hidden, Write: openai.JoinAdded},
+})
+
+func asFunction(fields j.Value) j.Value { return fields.Set("type", j.String("function")) }
 
 // omitSealed leaves out reasoning from earlier turns on another protocol, which this upstream cannot decrypt.
 func omitSealed(r *hub.Request, body j.Value) j.Value {

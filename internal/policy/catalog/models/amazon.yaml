@@ -24,7 +24,7 @@
   fields: {"tools[].strict": Refused}
 - models: [amazon.nova-2-lite]
   confidence: Documented
-  thinking: {converseField: reasoningConfig}
+  thinking: {converseField: reasoningConfig, defaultEffort: none}
   effortLevels: [low, medium, high]
 - {models: [amazon.nova-2-lite], confidence: Reported, thinking: {replay: Unsigned}}
 - {models: [amazon.nova-premier, amazon.nova-pro, amazon.nova-lite, amazon.nova-micro], confidence: Documented, effortLevels: [], thinking: {replay: None}}

@@ -17,7 +17,7 @@
 - models: [deepseek.v3.2, deepseek.v3]
   scope: {provider: Bedrock, protocol: Converse}
   confidence: Reported
-  thinking: {converseField: reasoning_config}
+  thinking: {converseField: reasoning_config, defaultEffort: none}
   effortLevels: [high]
   notes: On Converse, reasoning is either off or high.
 - {models: *v3, scope: {provider: Bedrock}, confidence: Reported, contextTokens: 163840, maxOutputTokens: 81920, inputs: {images: Refused}, forcedTools: Accepted}

@@ -87,6 +87,7 @@
   confidence: Disputed
   inferenceProfiles: None
   notes: One source lists a us profile on Runtime. To use it, set protocols and inferenceProfiles.
+- {models: [openai.gpt-5.4], confidence: Reported, thinking: {defaultEffort: none}}
 - {models: *onMantle, scope: {provider: Bedrock, endpoint: Mantle}, confidence: Reported, replies: {callIDs: Repeated}}
 
 # gpt-oss.

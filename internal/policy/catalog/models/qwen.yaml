@@ -28,7 +28,7 @@
 - models: [qwen.qwen3-32b]
   scope: {provider: Bedrock, protocol: Converse}
   confidence: Reported
-  thinking: {converseField: reasoning_config}
+  thinking: {converseField: reasoning_config, defaultEffort: none}
   effortLevels: [high]
   notes: On Converse, reasoning is either off or high.
 

@@ -17,7 +17,7 @@
 - models: [zai.glm-5, zai.glm-4.7, zai.glm-4.7-flash]
   scope: {provider: Bedrock, protocol: Converse}
   confidence: Reported
-  thinking: {converseField: reasoning_config}
+  thinking: {converseField: reasoning_config, defaultEffort: none}
   effortLevels: [high]
   notes: On Converse, reasoning is either off or high.
 - {models: *glm, scope: {provider: Bedrock}, confidence: Reported, contextTokens: 202752, maxOutputTokens: 131072, inputs: {images: Refused}}
