@@ -31,7 +31,7 @@ func (c *Checker) Only(object j.Value, known ...string) {
 	for name, value := range object.Fields() {
 		switch {
 		case !value.Present() || slices.Contains(known, name):
-		case name == "eager_input_streaming" && value.True():
+		case name == "eager_input_streaming" && value.True(), name == "transformations", name == "task_budget":
 			c.Lose(name)
 		case name == "eager_input_streaming", name == "parsed_output", name == "defer_loading" && value.Kind() == j.KindBool && !value.True(),
 			name == "caller" && value.Type() == "direct", name == "allowed_callers" && value.Lists([]string{"direct"}):

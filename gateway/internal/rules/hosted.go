@@ -11,8 +11,11 @@ import (
 // hostedTools start the types of the tools that Anthropic runs and Bedrock does not.
 var hostedTools = []string{"web_search_", "web_fetch_", "code_execution_", "advisor_"}
 
-// omitHostedTools lets a turn go on without a tool that was merely on offer.
+// omitHostedTools lets a turn go on without a tool that was merely on offer, by the request or by its conversation.
 func omitHostedTools(r *hub.Request) (err error) {
+	if err := applyToolChanges(r); err != nil {
+		return err
+	}
 	offered, choice := r.Body.Get("tools"), r.Body.Get("tool_choice")
 	var last string
 	kept := offered.Map(func(_ int, tool j.Value) j.Value {
@@ -20,7 +23,8 @@ func omitHostedTools(r *hub.Request) (err error) {
 		if kind == "" || !slices.ContainsFunc(hostedTools, func(prefix string) bool { return strings.HasPrefix(kind, prefix) }) {
 			return tool
 		}
-		if last = kind; err == nil {
+		last = kind
+		if err == nil {
 			err = r.OmitHosted(kind, choice.Type() == "tool" && choice.Get("name").Text() == tool.Get("name").Text())
 		}
 		return j.Value{}
@@ -28,7 +32,8 @@ func omitHostedTools(r *hub.Request) (err error) {
 	if err != nil || kept.Same(offered) {
 		return err
 	}
-	if r.Set("tools", kept.OmitEmpty()); kept.Len() == 0 {
+	r.Set("tools", kept.OmitEmpty())
+	if kept.Len() == 0 {
 		r.Body = r.Body.Delete("tool_choice")
 		return r.OmitHosted(last, choice.Type() == "any")
 	}

@@ -36,7 +36,7 @@ func (d *decoder) screen(body j.Value) {
 		switch name {
 		case "model", "stream", "stream_options", "messages", "tools", "tool_choice", "parallel_tool_calls", "web_search_options",
 			"max_tokens", "max_completion_tokens", "stop", "temperature", "top_p", "top_k", "reasoning_effort",
-			"response_format", "service_tier", "user", "safety_identifier", "cache_control":
+			"response_format", "service_tier", "user", "safety_identifier", "cache_control", "prompt_cache_options":
 		case "frequency_penalty", "presence_penalty", "seed", "store", "metadata", "verbosity", "prediction",
 			"prompt_cache_key", "prompt_cache_retention":
 			if !d.isDefault(body, name) {
@@ -79,8 +79,9 @@ func (d *decoder) parameters(body j.Value) {
 		d.SetEffort(effort, true)
 	}
 	d.SetUser(body)
-	d.Set("cache_control", d.marker(body))
+	d.Set("cache_control", d.Marker(body))
 	d.SetTier(body)
+	d.SetCacheOptions(body)
 
 	options := d.Optional(body, "stream_options", j.KindObject)
 	defer d.Leave(d.Enter("stream_options", -1))

@@ -25,8 +25,8 @@ func (d *decoder) content(blocks []j.Value, message j.Value, media bool) []j.Val
 		default:
 			d.RefuseType(part)
 		}
-		d.Only(part, "type", kind, "cache_control")
-		blocks = d.mark(blocks, part)
+		d.Only(part, "type", kind, "cache_control", openai.Breakpoint)
+		blocks = d.Mark(blocks, part)
 	})
 	return blocks
 }

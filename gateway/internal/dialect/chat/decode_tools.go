@@ -27,7 +27,7 @@ func (d *decoder) tools(body j.Value) {
 			d.Fail(d.OmitHosted(tool.Type(), false))
 			return
 		}
-		tools = d.mark(append(tools, d.function(tool)), tool)
+		tools = d.Mark(append(tools, d.function(tool)), tool)
 	})
 	choice, tools := d.choice(body.Get("tool_choice"), tools)
 	d.SetTools(body, tools, choice, hosted)

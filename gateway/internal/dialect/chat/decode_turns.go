@@ -53,7 +53,7 @@ func (d *decoder) plain(blocks []j.Value, message j.Value, media bool) []j.Value
 	if !message.Get("content").Present() {
 		d.Invalid("content", openai.ContentShape)
 	}
-	return d.mark(d.content(blocks, message, media), message)
+	return d.Mark(d.content(blocks, message, media), message)
 }
 
 func (d *decoder) assistant(message j.Value) (blocks []j.Value) {
@@ -75,8 +75,8 @@ func (d *decoder) assistant(message j.Value) (blocks []j.Value) {
 		d.forgetReasoning()
 	}
 	blocks = openai.AppendText(d.content(blocks, message, false), d.Optional(message, "refusal", j.KindString))
-	d.Each(message, "tool_calls", func(call j.Value) { blocks = d.mark(append(blocks, d.toolCall(call)), call) })
-	return d.mark(blocks, message)
+	d.Each(message, "tool_calls", func(call j.Value) { blocks = d.Mark(append(blocks, d.toolCall(call)), call) })
+	return d.Mark(blocks, message)
 }
 
 func (d *decoder) toolCall(call j.Value) j.Value {
@@ -94,21 +94,11 @@ func (d *decoder) toolCall(call j.Value) j.Value {
 	id, function := d.Need(call, "id", j.KindString), d.Need(call, "function", j.KindObject)
 	defer d.Leave(d.Enter("function", -1))
 	d.Only(function, "name", "arguments", "parsed_arguments")
-	input, ok := d.CallInput(d.Optional(function, "arguments", j.KindString))
-	if !ok {
-		d.Invalid("arguments", "must be the JSON text of an object")
-	}
+	input := d.CallInput(d.Optional(function, "arguments", j.KindString), argumentsField)
 	return j.Typed("tool_use", j.Field("id", id), j.Field("name", d.Need(function, "name", j.KindString)), j.Field("input", input))
 }
 
 func (d *decoder) result(message j.Value) j.Value {
 	d.Only(message, "role", "content", "name", "cache_control", "tool_call_id")
-	// A marker is taken on the result, and not within it.
-	marker := d.marker(message)
-	blocks := d.content(nil, message, true)
-	for i, block := range blocks {
-		marker, blocks[i] = marker.Or(block.Get("cache_control")), block.Delete("cache_control")
-	}
-	return j.Typed("tool_result", j.Field("tool_use_id", d.Need(message, "tool_call_id", j.KindString)),
-		j.Field("content", j.Array(blocks...).OmitEmpty()), j.Field("cache_control", marker))
+	return openai.ToolResult(d.Need(message, "tool_call_id", j.KindString), d.content(nil, message, true), d.Marker(message))
 }

@@ -41,13 +41,13 @@ func encodeFunction(function j.Value) j.Value {
 
 func encodeMessages(r *hub.Request, prompt openai.Prompt) j.Value {
 	messages := make([]j.Value, 0, len(prompt.Turns)+1)
-	if prompt.System.Exists() {
-		messages = append(messages, hub.Message("system", prompt.System))
+	if len(prompt.System) > 0 {
+		messages = append(messages, hub.Message("system", openai.TextContent(prompt.System, "\n\n", encodePart)))
 	}
 	for _, turn := range prompt.Turns {
 		switch turn.Role {
 		case "system":
-			messages = append(messages, hub.Message(turn.Role, openai.JoinText(turn.Parts, "\n\n")))
+			messages = append(messages, hub.Message(turn.Role, openai.TextContent(turn.Parts, "\n\n", encodePart)))
 		case "assistant":
 			messages = append(messages, encodeAssistant(turn.Parts))
 		default:
@@ -65,14 +65,14 @@ func encodeAssistant(parts []openai.Part) j.Value {
 				j.Field("function", j.Object(j.Field("name", part.Name), j.Field("arguments", part.Value)))))
 		}
 	}
-	return hub.Message("assistant", openai.JoinText(parts, "").OmitEmpty().Or(j.Null)).Set("tool_calls", j.Array(calls...).OmitEmpty())
+	return hub.Message("assistant", openai.TextContent(parts, "", encodePart).OmitEmpty().Or(j.Null)).Set("tool_calls", j.Array(calls...).OmitEmpty())
 }
 
 // encodeUser moves the images and files of tool results to the user's message, since a tool's takes only text.
 func encodeUser(r *hub.Request, messages []j.Value, turn openai.Turn) []j.Value {
 	var moved []openai.Part
 	for _, result := range turn.Results {
-		text := openai.JoinText(result.Parts, "\n")
+		text := openai.TextContent(result.Parts, "\n", encodePart)
 		if slices.ContainsFunc(result.Parts, openai.Part.IsMedia) {
 			r.Changes.Add(hub.RuleReshaped, "tool_result_media", r.ProtocolCause())
 			text = text.OmitEmpty().Or(j.String("The result is attached to the next user message."))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -91,11 +92,21 @@ func (d *decoder) variant(name string, value j.Value) j.Value {
 		}
 		return j.Typed("thinking", j.Field("thinking", value.Get("reasoningText", "text").Or(j.String(""))),
 			j.Field("signature", value.Get("reasoningText", "signature").Or(j.String(""))))
+	case "toolAddition", "toolRemoval":
+		return d.toolChange(name, value.Get("tool"))
 	case "citationsContent":
 		citations := value.Get("citations").Map(func(_ int, citation j.Value) j.Value { return decodeCitation(citation) })
 		return hub.Text(joinedText(value.Get("content"))).Set("citations", citations.OmitEmpty())
 	}
 	return j.Value{}
+}
+
+// toolChange is absent where the call can still go by Converse, which takes the block as it is.
+func (d *decoder) toolChange(name string, tool j.Value) j.Value {
+	if d.To.Automatic && d.To.Endpoint == v1alpha1.EndpointRuntime || tool.Get("serverName").Present() {
+		return j.Value{}
+	}
+	return j.Typed("tool_"+strings.ToLower(strings.TrimPrefix(name, "tool")), j.Field("tool", j.Typed("tool_reference", j.Field("name", tool.Get("name")))))
 }
 
 func base64Source(mediaType string, data j.Value) j.Value {

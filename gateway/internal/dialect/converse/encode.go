@@ -28,6 +28,9 @@ func newEncoder(r *hub.Request) *encoder {
 // Encode implements hub.Dialect.
 func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 	e := newEncoder(r)
+	if e.claude {
+		showPDFImages(r)
+	}
 	body := e.request()
 	if e.Err != nil {
 		return j.Value{}, nil, e.Err
@@ -76,7 +79,8 @@ func (e *encoder) additional() j.Value {
 				fields = append(fields, j.Field(name, value))
 			}
 		case "output_config":
-			if config := e.Need(e.Body, name, j.KindObject).Delete("format"); e.claude {
+			config := e.Need(e.Body, name, j.KindObject).Delete("format")
+			if e.claude {
 				fields = append(fields, j.Field(name, config.OmitEmpty()))
 			} else {
 				fields = append(fields, e.effort(config))

@@ -25,7 +25,8 @@ func (e *encoder) document(block j.Value) j.Value {
 func (e *encoder) citationsConfig(block j.Value) j.Value {
 	config := e.Optional(block, "citations", j.KindObject)
 	defer e.Leave(e.Enter("citations", -1))
-	if e.Only(config, "enabled"); !e.Optional(config, "enabled", j.KindBool).True() {
+	e.Only(config, "enabled")
+	if !e.Optional(config, "enabled", j.KindBool).True() {
 		return j.Value{}
 	}
 	return config

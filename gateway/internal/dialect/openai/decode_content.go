@@ -1,8 +1,11 @@
 package openai
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
+	"net/http"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -10,17 +13,27 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-// sourceOf is the Messages source of a data URL. It is absent for any other URL, since Bedrock fetches none.
-func (d *Decoder) sourceOf(url j.Value) j.Value {
-	rest, isData := strings.CutPrefix(url.Text(), "data:")
-	header, data, _ := strings.Cut(rest, ",")
-	header, isBase64 := strings.CutSuffix(header, ";base64")
-	if !isData || !isBase64 {
-		return j.Value{}
+// sourceOf is the Messages source of a data URL, or of a file's bare base64. It is absent for any other URL, since
+// Bedrock fetches none.
+func (d *Decoder) sourceOf(url j.Value, filename string) j.Value {
+	data, mediaType := url.Text(), ""
+	if rest, isData := strings.CutPrefix(data, "data:"); isData {
+		header, payload, _ := strings.Cut(rest, ",")
+		header, isBase64 := strings.CutSuffix(header, ";base64")
+		if !isBase64 {
+			return j.Value{}
+		}
+		data = payload
+		mediaType, _, _ = strings.Cut(strings.ToLower(header), ";")
 	}
-	mediaType, _, _ := strings.Cut(strings.ToLower(header), ";")
-	if mediaType == "image/jpg" {
+	switch mediaType {
+	case "image/jpg":
 		mediaType = "image/jpeg"
+	case "", unknownType:
+		mediaType = detectType(data, filename)
+	}
+	if mediaType == "" {
+		return j.Value{}
 	}
 	if text, err := plainText(mediaType, data); err == nil {
 		quoted, err := d.Quote(text)
@@ -28,6 +41,22 @@ func (d *Decoder) sourceOf(url j.Value) j.Value {
 		return j.Typed("text", j.Field("media_type", j.String("text/plain")), j.Field("data", quoted))
 	}
 	return j.Typed("base64", j.Field("media_type", j.String(mediaType)), j.Field("data", j.String(data)))
+}
+
+const unknownType = "application/octet-stream"
+
+// detectType finds a file's media type from its first bytes, or else its name. It is empty if the data is not base64.
+func detectType(data, filename string) string {
+	const enough = 684 // whole groups of base64, for the 512 bytes that detection reads
+	start, err := base64.StdEncoding.DecodeString(data[:min(len(data), enough)])
+	if err != nil || len(start) == 0 {
+		return ""
+	}
+	detected, _, _ := strings.Cut(http.DetectContentType(start), ";")
+	if detected == hub.DocumentTypes["pdf"] || strings.HasPrefix(detected, "image/") {
+		return detected
+	}
+	return cmp.Or(hub.DocumentTypes[strings.ToLower(strings.TrimPrefix(path.Ext(filename), "."))], detected)
 }
 
 // plainText is for the files that Messages takes only as text.
@@ -51,14 +80,22 @@ func Input(arguments j.Value) (j.Value, bool) {
 	return input, err == nil && input.Kind() == j.KindObject
 }
 
-// CallInput is Input for a call in a request, whose memory it claims first.
-func (d *Decoder) CallInput(arguments j.Value) (j.Value, bool) {
+// CallInput is the input of a replayed call. Field names its arguments, for the caller.
+func (d *Decoder) CallInput(arguments j.Value, field string) j.Value {
 	d.Fail(d.ReserveParse(arguments.Text()))
 	if d.Err != nil {
-		return j.Object(), true
+		return j.Object()
 	}
-	return Input(arguments)
+	if input, whole := Input(arguments); whole {
+		return input
+	}
+	d.Changes.Lose(hub.RuleReshaped, field, d.Cause)
+	return brokenInput(arguments)
 }
+
+// brokenInput stands for arguments that are no JSON object. Agents replay a call that the output cap cut short, and
+// refusing it would end their session for good.
+func brokenInput(arguments j.Value) j.Value { return j.Object(j.Field("invalid_arguments", arguments)) }
 
 // ContentShape is the problem with content of any other kind.
 const ContentShape = "must be a string or a list of content parts"
@@ -73,7 +110,7 @@ func AppendText(blocks []j.Value, text j.Value) []j.Value {
 
 // Media is the block for a field that holds a data URL: an image, or else a document under the object's filename.
 func (d *Decoder) Media(object j.Value, name string) j.Value {
-	source := d.sourceOf(d.Need(object, name, j.KindString))
+	source := d.sourceOf(d.Need(object, name, j.KindString), object.Get("filename").Text())
 	if !source.Exists() {
 		d.Invalid(name, "must be a base64 data URL, since Bedrock fetches no other")
 	}

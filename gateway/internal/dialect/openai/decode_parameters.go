@@ -36,10 +36,15 @@ func (d *Decoder) SetUser(body j.Value) {
 	d.Set("metadata", j.Object(j.Field("user_id", user)).OmitEmpty())
 }
 
+// fastTier is OpenAI's newer name for the priority tier.
+const fastTier = "fast"
+
 // SetTier takes a service tier that Bedrock has.
 func (d *Decoder) SetTier(body j.Value) {
 	switch tier := d.Optional(body, "service_tier", j.KindString).Text(); tier {
 	case "", "auto", "default":
+	case fastTier:
+		d.Options.Tier = "priority"
 	case "flex", "priority", "reserved":
 		d.Options.Tier = strings.Clone(tier)
 	default:

@@ -7,8 +7,8 @@ import (
 
 // Prompt is a checked request, in the terms that Chat Completions and Responses have in common.
 type Prompt struct {
-	// System is one string, or absent.
-	System j.Value
+	// System holds the text of the system prompt.
+	System []Part
 	Turns  []Turn
 	// Functions are the tools: name, description, parameters and strict.
 	Functions j.Value
@@ -35,7 +35,7 @@ func ReadPrompt(r *hub.Request, takesReasoning bool) (Prompt, error) {
 	p.Optional(r.Body, "stop_sequences", j.KindArray)
 	prompt := Prompt{Turns: p.turns(), Functions: p.functions()}
 	if system := r.Body.Get("system"); system.Present() {
-		prompt.System = JoinText(p.parts("system", system, inSystem), "\n\n").OmitEmpty()
+		prompt.System = p.parts("system", system, inSystem)
 	}
 	p.toolChoice(&prompt)
 	config := p.Optional(r.Body, "output_config", j.KindObject)
@@ -45,7 +45,8 @@ func ReadPrompt(r *hub.Request, takesReasoning bool) (Prompt, error) {
 	return prompt, p.Err
 }
 
-// dropMarker loses nothing: a model that caches on these routes does so unasked.
+// dropMarker is for a place that takes no breakpoint. It loses nothing: a model that caches on these routes also does
+// so unasked.
 func (p *promptReader) dropMarker(item j.Value) {
 	if item.Get("cache_control").Present() {
 		p.Changes.Add(hub.RuleDropped, "cache_control", p.Cause)

@@ -50,7 +50,11 @@ func (p *promptReader) document(block j.Value) Part {
 		parts = append(parts, p.parts("content", source.Get("content"), inSystem)...)
 	}
 	p.Changes.Add(hub.RuleReshaped, "document", p.Cause)
-	return textPart(JoinText(parts, "\n\n"))
+	text := textPart(JoinText(parts, "\n\n"))
+	for _, part := range parts {
+		text.Breakpoint = part.Breakpoint.Or(text.Breakpoint)
+	}
+	return text
 }
 
 // urlOf is sourceOf in reverse, for a base64 source. It is absent for any other.

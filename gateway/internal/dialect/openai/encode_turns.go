@@ -39,6 +39,10 @@ type Part struct {
 	Kind            PartKind
 	Value, ID, Name j.Value
 	Parts           []Part
+	// Breakpoint is present if a cached prefix ends with this part.
+	Breakpoint j.Value
+	// Cited is set on text that has citations, which Messages gives a block of its own even within a sentence.
+	Cited bool
 }
 
 // IsMedia reports whether a part is an image or a file.
@@ -57,12 +61,12 @@ func JoinText(parts []Part, separator string) j.Value {
 
 // UserContent is a string if one will do, and otherwise a list of what write makes of each part.
 func UserContent(parts []Part, write func(Part) j.Value) j.Value {
-	if len(parts) <= 1 && !slices.ContainsFunc(parts, Part.IsMedia) {
+	if len(parts) <= 1 && !slices.ContainsFunc(parts, Part.IsMedia) && !HasBreakpoint(parts) {
 		return JoinText(parts, "")
 	}
 	items := make([]j.Value, len(parts))
 	for i, part := range parts {
-		items[i] = write(part)
+		items[i] = write(part).Set(Breakpoint, part.Breakpoint)
 	}
 	return j.Array(items...)
 }
@@ -131,7 +135,7 @@ func (p *promptReader) parts(name string, content j.Value, place blockPlace) []P
 	parts := make([]Part, 0, content.Len())
 	for i, block := range p.Content(name, content).Items() {
 		depth := p.Enter(name, i)
-		if part := p.part(block, place); part.Kind != 0 {
+		if part := p.marked(p.part(block, place), block, place); part.Kind != 0 {
 			parts = append(parts, part)
 		}
 		p.Leave(depth)
@@ -147,13 +151,15 @@ func textPart(text j.Value) Part {
 }
 
 func (p *promptReader) part(block j.Value, place blockPlace) Part {
-	p.dropMarker(block)
 	switch kind := block.Type(); {
 	case kind == "text":
-		if p.Only(block, "type", "text", "citations", "cache_control"); block.Get("citations").Len() > 0 {
+		p.Only(block, "type", "text", "citations", "cache_control")
+		text := textPart(p.Need(block, "text", j.KindString))
+		if block.Get("citations").Len() > 0 {
+			text.Cited = true
 			p.Lose("citations")
 		}
-		return textPart(p.Need(block, "text", j.KindString))
+		return text
 	case kind == "image" && place >= inResult:
 		p.Only(block, "type", "source", "cache_control")
 		return Part{Kind: PartImage, Value: p.dataURL(block, "image/")}

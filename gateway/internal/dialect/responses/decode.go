@@ -20,10 +20,11 @@ func (Dialect) Decode(r *hub.Request) (hub.ReplyWriter, error) {
 	d, body := decoder{Decoder: openai.NewDecoder(r), names: newToolNames()}, r.Call.Body
 	d.screen(body)
 	d.parameters(body)
-	d.reasoning(d.Optional(body, "reasoning", j.KindObject))
+	reasoning, text := d.configuration(body)
+	d.reasoning(reasoning)
 	d.tools(body) // first, since history uses their names
 	d.conversation(body)
-	d.text(d.Optional(body, "text", j.KindObject))
+	d.text(text)
 	if d.Err != nil {
 		return nil, d.Err
 	}
@@ -46,7 +47,7 @@ func (d *decoder) screen(body j.Value) {
 		}
 		switch name {
 		case "model", "input", "instructions", "tools", "tool_choice", "parallel_tool_calls", "max_output_tokens",
-			"temperature", "top_p", "top_k", "reasoning", "text", "service_tier", "user", "safety_identifier":
+			"temperature", "top_p", "top_k", "reasoning", "text", "service_tier", "user", "safety_identifier", "prompt_cache_options":
 		case "stream", "stream_options", "prompt_cache_key", "client_metadata":
 		case "max_tool_calls": // it limits hosted tools alone
 		case "include":
@@ -65,7 +66,11 @@ func (d *decoder) screen(body j.Value) {
 			}
 		case "truncation":
 			d.Hint(name, value, "disabled")
-		case "metadata", "prompt_cache_retention":
+		case "metadata", "prompt_cache_retention", "access_programs", "background_options", "image":
+			d.Lose(name)
+		case "context_management":
+			// The whole conversation is sent, as it is until the threshold. Only its reply could carry a summary back.
+			d.Downgraded = true
 			d.Lose(name)
 		case "top_logprobs", "frequency_penalty", "presence_penalty":
 			if d.Need(body, name, j.KindNumber).Float() != 0 {
@@ -84,11 +89,36 @@ func (d *decoder) parameters(body j.Value) {
 	d.SetSamplers(body)
 	d.SetUser(body)
 	d.SetTier(body)
+	d.SetCacheOptions(body)
+}
+
+// configuration is the request's reasoning and text settings, as the conversation's last updates leave them.
+func (d *decoder) configuration(body j.Value) (reasoning, text j.Value) {
+	reasoning, text = d.Optional(body, "reasoning", j.KindObject), d.Optional(body, "text", j.KindObject)
+	for i, item := range body.Get("input").Items() {
+		if item.Type() != "configuration_update" {
+			continue
+		}
+		depth := d.Enter("input", i)
+		d.onlyInItem(item, "reasoning", "text")
+		if effort := d.Optional(item, "reasoning", j.KindObject).Get("effort"); effort.Present() {
+			reasoning = reasoning.Set("effort", effort)
+		}
+		if format := d.Optional(item, "text", j.KindObject).Get("format"); format.Present() {
+			text = text.Set("format", format)
+		}
+		d.Changes.Add(hub.RuleReshaped, "configuration_update", d.Cause)
+		d.Leave(depth)
+	}
+	return reasoning, text
 }
 
 func (d *decoder) reasoning(reasoning j.Value) {
 	defer d.Leave(d.Enter("reasoning", -1))
-	d.Only(reasoning, "effort", "summary", "generate_summary", "context")
+	d.Only(reasoning, "effort", "summary", "generate_summary", "context", "mode")
+	if mode := d.Optional(reasoning, "mode", j.KindString); mode.Present() && mode.Text() != "standard" {
+		d.Refuse("mode")
+	}
 	d.Hint("reasoning.context", reasoning.Get("context"), "auto", "all_turns")
 	effort := d.Optional(reasoning, "effort", j.KindString)
 	summary := d.Optional(reasoning, "summary", j.KindString).Or(d.Optional(reasoning, "generate_summary", j.KindString))

@@ -16,21 +16,22 @@ func (d *decoder) content(object j.Value, name string, media bool) (blocks []j.V
 	d.Each(object, name, func(part j.Value) {
 		switch kind := part.Type(); {
 		case kind == "input_text" || kind == "output_text" || kind == "text":
-			d.Only(part, "type", "text", "annotations", "logprobs", "parsed")
+			d.Only(part, "type", "text", "annotations", "logprobs", "parsed", "cache_control", openai.Breakpoint)
 			blocks = openai.AppendText(blocks, d.Need(part, "text", j.KindString))
 		case kind == "refusal":
 			blocks = openai.AppendText(blocks, d.Need(part, kind, j.KindString))
 		case kind == "input_image" && media:
-			d.Only(part, "type", "image_url", "detail")
+			d.Only(part, "type", "image_url", "detail", "cache_control", openai.Breakpoint)
 			d.Hint("input_image.detail", part.Get("detail"), "auto")
 			blocks = append(blocks, d.Image(part, "image_url"))
 		case kind == "input_file" && media:
-			d.Only(part, "type", "file_data", "filename", "detail")
+			d.Only(part, "type", "file_data", "filename", "detail", "cache_control", openai.Breakpoint)
 			d.Hint("input_file.detail", part.Get("detail"), "auto")
 			blocks = append(blocks, d.Media(part, "file_data"))
 		default:
 			d.RefuseType(part)
 		}
+		blocks = d.Mark(blocks, part)
 	})
 	return blocks
 }

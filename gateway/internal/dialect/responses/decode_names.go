@@ -9,7 +9,11 @@ import (
 )
 
 // toolName is a tool as its caller knows it.
-type toolName struct{ namespace, name string }
+type toolName struct {
+	namespace, name string
+	// builtin is set for one of builtinTools, whose name a function may have too.
+	builtin bool
+}
 
 // toolOrigin is what a call needs to get its caller's form back.
 type toolOrigin struct {
@@ -37,7 +41,7 @@ func (n toolNames) flatten(tool toolName) string {
 		flat = tool.namespace + "__" + tool.name
 	}
 	for n.origins[flat].toolName != (toolName{}) {
-		flat = fmt.Sprintf("%s_%.4x", flat, sha256.Sum256(fmt.Appendf(nil, "%q", tool)))
+		flat = fmt.Sprintf("%s_%.4x", flat, sha256.Sum256(fmt.Appendf(nil, "{%q %q}", tool.namespace, tool.name)))
 	}
 	n.flat[tool], n.origins[flat] = flat, toolOrigin{toolName: tool}
 	return flat
@@ -47,8 +51,8 @@ func (n toolNames) flatten(tool toolName) string {
 func (n toolNames) special() map[string]toolOrigin {
 	special := map[string]toolOrigin{}
 	for flat, origin := range n.origins {
-		if origin.custom || flat != origin.name {
-			special[strings.Clone(flat)] = toolOrigin{toolName{strings.Clone(origin.namespace), strings.Clone(origin.name)}, origin.custom}
+		if origin.custom || origin.builtin || flat != origin.name {
+			special[strings.Clone(flat)] = toolOrigin{toolName{strings.Clone(origin.namespace), strings.Clone(origin.name), origin.builtin}, origin.custom}
 		}
 	}
 	return special
@@ -56,5 +60,8 @@ func (n toolNames) special() map[string]toolOrigin {
 
 // nameOf is the hub's name for the tool that a call or a choice names.
 func (d *decoder) nameOf(object j.Value) j.Value {
-	return j.String(d.names.flatten(toolName{d.Optional(object, "namespace", j.KindString).Text(), d.Need(object, "name", j.KindString).Text()}))
+	if name := strings.TrimSuffix(object.Type(), "_call"); isBuiltin(name) {
+		return j.String(d.names.flatten(toolName{name: name, builtin: true}))
+	}
+	return j.String(d.names.flatten(toolName{namespace: d.Optional(object, "namespace", j.KindString).Text(), name: d.Need(object, "name", j.KindString).Text()}))
 }

@@ -2,6 +2,7 @@ package responses
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
@@ -21,8 +22,11 @@ type offeredTool struct {
 	definition j.Value
 }
 
-// isHosted reports whether a tool, or a choice of one, is of a type that only OpenAI defines.
+// isHosted reports whether a tool, or a choice of one, is one that OpenAI would run.
 func isHosted(tool j.Value) bool {
+	if isBuiltin(tool.Type()) {
+		return strings.HasPrefix(tool.Get("environment").Type(), "container")
+	}
 	return !slices.Contains([]string{"", "function", "custom", "namespace", "allowed_tools"}, tool.Type())
 }
 
@@ -45,7 +49,7 @@ func (d *decoder) collect(offer *toolOffer, holder j.Value, namespace string) {
 	d.Each(holder, "tools", func(tool j.Value) {
 		switch kind := tool.Type(); {
 		case kind == "function" || kind == "custom":
-			name := toolName{namespace, d.Need(tool, "name", j.KindString).Text()}
+			name := toolName{namespace: namespace, name: d.Need(tool, "name", j.KindString).Text()}
 			// Each tool's flat name, and what is kept to undo it, repeats the name of its namespace.
 			d.Fail(d.Reserve(6 * int64(len(namespace))))
 			if d.Err != nil {
@@ -65,6 +69,8 @@ func (d *decoder) collect(offer *toolOffer, holder j.Value, namespace string) {
 		case isHosted(tool):
 			offer.hosted = kind
 			d.Fail(d.OmitHosted(kind, false))
+		case isBuiltin(kind):
+			offer.tools = append(offer.tools, offeredTool{toolOrigin{toolName: toolName{name: kind, builtin: true}}, d.builtinDefinition(tool)})
 		default:
 			d.RefuseType(tool)
 		}
@@ -73,13 +79,28 @@ func (d *decoder) collect(offer *toolOffer, holder j.Value, namespace string) {
 
 // definition ignores defer_loading: with no tool search, every tool is loaded.
 func (d *decoder) definition(tool j.Value) j.Value {
+	d.calling(tool)
 	if tool.Type() == "custom" {
-		d.Only(tool, "type", "name", "description", "format", "defer_loading")
+		d.Only(tool, "type", "name", "description", "format", "defer_loading", "async", "allowed_callers")
 		return d.CustomTool(tool)
 	}
-	d.Only(tool, "type", "name", "description", "parameters", "strict", "defer_loading", "output_schema")
+	d.Only(tool, "type", "name", "description", "parameters", "strict", "defer_loading", "output_schema", "async", "allowed_callers")
 	d.Hint("tools[].output_schema", tool.Get("output_schema"))
 	return d.FunctionTool(tool)
+}
+
+// calling reads how a tool may be called. Elsewhere the model calls each tool itself, and waits for its result.
+func (d *decoder) calling(tool j.Value) {
+	if d.Optional(tool, "async", j.KindBool).True() {
+		d.Lose("tools[].async")
+	}
+	switch callers := d.Optional(tool, "allowed_callers", j.KindArray); {
+	case !callers.Present() || callers.Lists([]string{"direct"}):
+	case slices.ContainsFunc(callers.List(), func(caller j.Value) bool { return caller.Text() == "direct" }):
+		d.Lose("tools[].allowed_callers")
+	default:
+		d.Refuse("allowed_callers")
+	}
 }
 
 // name gives each tool its flat name. Those outside a namespace keep theirs, and a tool's last definition holds.
@@ -111,11 +132,11 @@ func (d *decoder) choice(choice j.Value, tools []j.Value) (j.Value, []j.Value) {
 		return openai.ChoiceMode(choice), tools
 	case choice.Kind() != j.KindObject:
 		d.Invalid("", `must be "auto", "none", "required" or an object`)
-	case kind == "function" || kind == "custom":
+	case kind == "function" || kind == "custom" || isBuiltin(kind) && d.names.flat[toolName{name: kind, builtin: true}] != "":
 		return j.Typed("tool", j.Field("name", d.nameOf(choice))), tools
 	case kind == "allowed_tools":
 		return d.allowed(choice, tools)
-	case isHosted(choice):
+	case isHosted(choice) || isBuiltin(kind):
 		d.Fail(d.OmitHosted(kind, true))
 	default:
 		d.RefuseType(choice)

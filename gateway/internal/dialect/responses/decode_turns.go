@@ -34,8 +34,13 @@ func (d *decoder) item(turns *openai.Conversation, item j.Value) {
 		turns.Add("assistant", d.call(item))
 	case "function_call_output", "custom_tool_call_output":
 		d.onlyInItem(item, "call_id", "output", "name", "namespace")
-		turns.AddResult(j.Typed("tool_result", j.Field("tool_use_id", d.Need(item, "call_id", j.KindString)),
-			j.Field("content", j.Array(d.content(item, "output", true)...).OmitEmpty())))
+		turns.AddResult(openai.ToolResult(d.Need(item, "call_id", j.KindString), d.content(item, "output", true), j.Value{}))
+	case "apply_patch_call", "shell_call", "local_shell_call":
+		turns.Add("assistant", d.builtinCall(item))
+	case "apply_patch_call_output", "shell_call_output", "local_shell_call_output":
+		turns.AddResult(d.builtinResult(item))
+	case "agent_message":
+		d.message(turns, agentMessage(d.Request, item))
 	case "reasoning":
 		sealed := item.Get("encrypted_content")
 		if block := d.Unseal(sealed); block.Exists() {
@@ -45,11 +50,11 @@ func (d *decoder) item(turns *openai.Conversation, item j.Value) {
 		} else {
 			d.Lose("reasoning_history")
 		}
-	case "additional_tools": // read with the other tools
+	case "additional_tools", "configuration_update": // read with the request's own settings
 	case "web_search_call", "tool_search_call", "tool_search_output":
 		d.Lose("input:" + kind) // what came of a search is in the items after it
 	case "item_reference":
-		d.Invalid(kind, needsState)
+		d.Invalid(kind, needsState+"; "+hub.StorageAdvice)
 	default:
 		d.RefuseType(item)
 	}
@@ -59,7 +64,11 @@ func (d *decoder) item(turns *openai.Conversation, item j.Value) {
 func (d *decoder) onlyInItem(item j.Value, known ...string) {
 	for name, value := range item.Fields() {
 		switch name {
-		case "type", "id", "status", "metadata", "internal_chat_message_metadata_passthrough":
+		case "type", "id", "status", "metadata", "internal_chat_message_metadata_passthrough", "created_by", "async":
+		case "caller":
+			if value.Present() && value.Type() != "direct" {
+				d.Refuse(name)
+			}
 		default:
 			if !slices.Contains(known, name) && value.OmitEmpty().Exists() {
 				d.Refuse(name)
@@ -90,12 +99,7 @@ func (d *decoder) call(call j.Value) j.Value {
 		input = j.Object(j.Field("input", d.Need(call, "input", j.KindString)))
 	} else {
 		d.onlyInItem(call, "call_id", "name", "namespace", "arguments", "parsed_arguments")
-		arguments, ok := d.Optional(call, "arguments", j.KindString), false
-		if input, ok = d.CallInput(arguments); !ok {
-			// Agents replay a call that the output cap cut short. Refusing it would end their session for good.
-			input = j.Object(j.Field("invalid_arguments", arguments))
-			d.Changes.Lose(hub.RuleReshaped, "function_call.arguments", d.Cause)
-		}
+		input = d.CallInput(d.Optional(call, "arguments", j.KindString), argumentsField)
 	}
 	return j.Typed("tool_use", j.Field("id", d.Need(call, "call_id", j.KindString)), j.Field("name", d.nameOf(call)), j.Field("input", input))
 }

@@ -3,6 +3,7 @@ package responses
 import (
 	"slices"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/openai"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
@@ -17,6 +18,11 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 	if err != nil {
 		return j.Value{}, nil, err
 	}
+	instructions, turns := openai.JoinText(prompt.System, "\n\n").OmitEmpty(), prompt.Turns
+	if openai.HasBreakpoint(prompt.System) {
+		// Instructions are one string, which cannot hold a breakpoint.
+		instructions, turns = j.Value{}, slices.Insert(turns, 0, openai.Turn{Role: "developer", Parts: prompt.System})
+	}
 	var text j.Value
 	if prompt.Format.Exists() {
 		text = j.Object(j.Field("format", prompt.Format.Set("type", j.String("json_schema"))))
@@ -25,7 +31,7 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 		prompt.Choice = j.Typed("function", j.Field("name", prompt.Forced))
 	}
 	return j.Object(
-		j.Field("instructions", prompt.System), j.Field("input", encodeInput(prompt.Turns)),
+		j.Field("instructions", instructions), j.Field("input", encodeInput(turns, r.To.Model.Fields[phaseField] == v1alpha1.Accepted)),
 		j.Field("tools", prompt.Functions.Map(encodeTool)), j.Field("tool_choice", prompt.Choice),
 		j.Field("parallel_tool_calls", prompt.Parallel), j.Field("text", text),
 		j.Field("reasoning", encodeReasoning(prompt.Effort, r.Body.Get("thinking"))), j.Field("include", includeReasoning),
@@ -48,17 +54,17 @@ func encodeReasoning(effort, thinking j.Value) j.Value {
 	return j.Object(j.Field("effort", effort), j.Field("summary", summary)).OmitEmpty()
 }
 
-func encodeInput(turns []openai.Turn) j.Value {
+func encodeInput(turns []openai.Turn, phases bool) j.Value {
 	items := make([]j.Value, 0, len(turns))
 	for _, turn := range turns {
 		for _, result := range turn.Results {
 			items = append(items, j.Typed("function_call_output", j.Field("call_id", result.ID), j.Field("output", encodeOutput(result.Parts))))
 		}
 		switch {
-		case turn.Role == "system":
-			items = append(items, hub.Message(turn.Role, openai.JoinText(turn.Parts, "\n\n")))
+		case turn.Role == "system" || turn.Role == "developer":
+			items = append(items, hub.Message(turn.Role, openai.TextContent(turn.Parts, "\n\n", encodePart)))
 		case turn.Role == "assistant":
-			items = encodeAssistant(items, turn.Parts)
+			items = encodeAssistant(items, turn.Parts, phases)
 		case len(turn.Parts) > 0 || len(turn.Results) == 0:
 			items = append(items, hub.Message(turn.Role, openai.UserContent(turn.Parts, encodePart)))
 		}
@@ -70,11 +76,17 @@ func encodeOutput(parts []openai.Part) j.Value {
 	if slices.ContainsFunc(parts, openai.Part.IsMedia) {
 		return openai.UserContent(parts, encodePart)
 	}
-	return openai.JoinText(parts, "\n")
+	return openai.TextContent(parts, "\n", encodePart)
 }
 
-// encodeAssistant keeps the order of reasoning, text and calls. A run of text is one message.
-func encodeAssistant(items []j.Value, parts []openai.Part) []j.Value {
+// phaseField is Accepted by a model that labels its messages as commentary or as its answer, and that stops early if
+// they come back without the labels.
+const phaseField = "input[].phase"
+
+// encodeAssistant keeps the order of reasoning, text and calls. A run of text is one message, unless the model takes
+// phases. The hub has none, but they follow from the turn: only the text that ends it is the answer.
+func encodeAssistant(items []j.Value, parts []openai.Part, phases bool) []j.Value {
+	calls := slices.ContainsFunc(parts, func(part openai.Part) bool { return part.Kind == openai.PartCall })
 	for len(parts) > 0 {
 		taken := 1
 		switch part := parts[0]; part.Kind {
@@ -87,10 +99,18 @@ func encodeAssistant(items []j.Value, parts []openai.Part) []j.Value {
 			}
 			items = append(items, j.Typed("reasoning", j.Field("summary", summary), j.Field("encrypted_content", part.Value)))
 		default:
-			for taken < len(parts) && parts[taken].Kind == openai.PartText {
+			for taken < len(parts) && parts[taken].Kind == openai.PartText && (!phases || parts[taken].Cited || parts[taken-1].Cited) {
 				taken++
 			}
-			items = append(items, hub.Message("assistant", openai.JoinText(parts[:taken], "")))
+			message := hub.Message("assistant", openai.JoinText(parts[:taken], ""))
+			switch {
+			case !phases:
+			case calls || slices.ContainsFunc(parts[taken:], func(part openai.Part) bool { return part.Kind == openai.PartText }):
+				message = message.Set("phase", j.String("commentary"))
+			default:
+				message = message.Set("phase", j.String("final_answer"))
+			}
+			items = append(items, message)
 		}
 		parts = parts[taken:]
 	}
