@@ -41,7 +41,9 @@ func (p *pass) fitInputs() {
 			return p.replace(block, text)
 		}
 		if !at.inResult {
-			p.fail(apierror.Invalid("%s: %s does not support %s input", p.name(at), p.r.To.ModelName(), noun))
+			failure := apierror.Invalid("%s: %s does not support %s input", p.name(at), p.r.To.ModelName(), noun)
+			failure.Uncarried = true // the model may take it by another protocol
+			p.fail(failure)
 			return block
 		}
 		p.lose(hub.RuleDropped, "tool_result_"+noun)

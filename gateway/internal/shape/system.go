@@ -72,7 +72,7 @@ func (p *pass) fitSystemMessages() {
 		for ; start < end; start++ {
 			turn := turns.At(start)
 			// One without text only sets an effort, which it may do anywhere.
-			if misplaced && (nowhere || turn.Get("content").OmitEmpty().Exists()) {
+			if misplaced && !changesTools(turn) && (nowhere || turn.Get("content").OmitEmpty().Exists()) {
 				if fitted == nil {
 					fitted = turns.List()[:start]
 				}
@@ -89,6 +89,17 @@ func (p *pass) fitSystemMessages() {
 		fitted = p.joinTurns(fitted) // models that are this strict also want roles to alternate
 	}
 	p.setConversation(fitted)
+}
+
+// changesTools reports whether a Converse caller's turn adds or removes a tool, which only a system message may do.
+func changesTools(turn j.Value) bool {
+	for _, block := range turn.Get("content").Items() {
+		block = block.Get("block").Or(block) // the hub wraps what it has no form for
+		if block.Get("toolAddition").Present() || block.Get("toolRemoval").Present() {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *pass) takesSystemAfter(turns j.Value, next int) bool {

@@ -69,6 +69,7 @@ func (d *decoder) variant(name string, value j.Value) j.Value {
 	case "json":
 		return hub.Text(j.String(value.String()))
 	case "image":
+		d.only(value, "image.", "format", "source")
 		d.only(value.Get("source"), "image.source.", "bytes")
 		return j.Typed("image", j.Field("source", base64Source("image/"+value.Get("format").Text(), value.Get("source", "bytes"))))
 	case "document":
@@ -78,9 +79,11 @@ func (d *decoder) variant(name string, value j.Value) j.Value {
 		return j.Typed("search_result", j.Field("source", value.Get("source")), j.Field("title", value.Get("title")),
 			j.Field("content", d.blocks(value.Get("content"))), j.Field("citations", value.Get("citations").OmitNull()))
 	case "toolUse":
+		d.ownTool(name, value)
 		return j.Typed("tool_use", j.Field("id", value.Get("toolUseId")), j.Field("name", value.Get("name")),
 			j.Field("input", value.Get("input").Or(j.Object())))
 	case "toolResult":
+		d.ownTool(name, value)
 		result := j.Typed("tool_result", j.Field("tool_use_id", value.Get("toolUseId")), j.Field("content", d.blocks(value.Get("content")).OmitEmpty()))
 		if value.Get("status").Text() == "error" {
 			result = result.Set("is_error", j.Bool(true))
@@ -99,6 +102,13 @@ func (d *decoder) variant(name string, value j.Value) j.Value {
 		return hub.Text(joinedText(value.Get("content"))).Set("citations", citations.OmitEmpty())
 	}
 	return j.Value{}
+}
+
+// ownTool notes the call or result of a tool that Bedrock ran itself.
+func (d *decoder) ownTool(name string, block j.Value) {
+	if kind := block.Get("type").Text(); kind != "" && kind != "tool_use" && kind != "tool_result" {
+		d.noteForeign(name + ".type")
+	}
 }
 
 // toolChange is absent where the call can still go by Converse, which takes the block as it is.

@@ -28,14 +28,16 @@ func newEncoder(r *hub.Request) *encoder {
 // Encode implements hub.Dialect.
 func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 	e := newEncoder(r)
-	if e.claude {
-		showPDFImages(r)
-	}
+	cited := e.claude && showPDFImages(r)
 	body := e.request()
 	if e.Err != nil {
 		return j.Value{}, nil, e.Err
 	}
-	return body, &reader{model: j.String(r.Call.Model), header: r.Translation.Header}, nil
+	reply := &reader{model: j.String(r.Call.Model), header: r.Translation.Header}
+	if cited {
+		return body, &uncited{ReplyReader: reply}, nil
+	}
+	return body, reply, nil
 }
 
 func (e *encoder) request() j.Value {

@@ -6,9 +6,9 @@ import (
 )
 
 // showPDFImages turns citations on for a request with a PDF, since without them Converse shows the model only its
-// text. The caller did not ask for citations, so they are taken out of the reply. Citations must be on for all of a
-// request's documents or for none, work only for PDFs and plain text, and cannot be combined with an output format.
-func showPDFImages(r *hub.Request) {
+// text. Citations must be on for all of a request's documents or for none, work only for PDFs and plain text, and
+// cannot be combined with an output format.
+func showPDFImages(r *hub.Request) (turnedOn bool) {
 	hasPDF, possible := false, !r.Body.Get("output_config", "format").Present()
 	var cite func(int, j.Value) j.Value
 	cite = func(_ int, block j.Value) j.Value {
@@ -29,17 +29,28 @@ func showPDFImages(r *hub.Request) {
 	messages := r.Body.Get("messages").Map(func(_ int, message j.Value) j.Value {
 		return message.Set("content", message.Get("content").Map(cite))
 	})
-	if hasPDF && possible {
-		r.Set("messages", messages)
-		r.Changes.Add(hub.RuleAdded, "citations", r.ProtocolCause())
-		r.FilterReply(&uncited{})
+	if !hasPDF || !possible {
+		return false
 	}
+	r.Set("messages", messages)
+	r.Changes.Add(hub.RuleAdded, "citations", r.ProtocolCause())
+	return true
 }
 
-// uncited folds a reply with citations back into plain text.
-type uncited struct{}
+// uncited reads a reply for a caller that did not ask for citations. Each cited passage is a block of its own, even
+// within a sentence, so it joins neighbouring text.
+type uncited struct {
+	hub.ReplyReader
+	// inText is set while a text block is open for the caller, and textEnded once the upstream has stopped it.
+	inText, textEnded bool
+	index             int
+}
 
-func (*uncited) FilterReply(message j.Value) j.Value {
+func (u *uncited) ReadReply(body j.Value) (j.Value, error) {
+	message, err := u.ReplyReader.ReadReply(body)
+	if err != nil {
+		return message, err
+	}
 	var blocks, run []j.Value
 	endRun := func() {
 		if len(run) > 0 {
@@ -55,15 +66,38 @@ func (*uncited) FilterReply(message j.Value) j.Value {
 		blocks = append(blocks, block)
 	}
 	endRun()
-	return message.Set("content", j.Array(blocks...))
+	return message.Set("content", j.Array(blocks...)), nil
 }
 
-func (*uncited) FilterEvent(event hub.Event) hub.Event {
-	if event.Kind == hub.Delta && event.Value.Type() == "citations_delta" {
-		return hub.Event{}
+func (u *uncited) ReadFrame(frame hub.Frame, emit func(hub.Event) error) error {
+	return u.ReplyReader.ReadFrame(frame, func(event hub.Event) error {
+		startsText := event.Kind == hub.BlockStart && event.Value.Type() == "text"
+		switch {
+		case event.Kind == hub.Delta && event.Value.Type() == "citations_delta":
+			return nil
+		case u.inText && (startsText || event.Kind == hub.BlockStop):
+			u.textEnded = !startsText
+			return nil
+		case u.textEnded:
+			u.inText, u.textEnded = false, false
+			if err := u.send(hub.Event{Kind: hub.BlockStop}, emit); err != nil {
+				return err
+			}
+		}
+		if startsText {
+			u.inText, event.Value = true, event.Value.Delete("citations")
+		}
+		return u.send(event, emit)
+	})
+}
+
+// send numbers the blocks that are left.
+func (u *uncited) send(event hub.Event, emit func(hub.Event) error) error {
+	if event.Kind != hub.Finish {
+		event.Index = u.index
 	}
-	if event.Kind == hub.BlockStart {
-		event.Value = event.Value.Delete("citations")
+	if event.Kind == hub.BlockStop {
+		u.index++
 	}
-	return event
+	return emit(event)
 }

@@ -50,6 +50,22 @@ func (p *promptReader) document(block j.Value) Part {
 		parts = append(parts, p.parts("content", source.Get("content"), inSystem)...)
 	}
 	p.Changes.Add(hub.RuleReshaped, "document", p.Cause)
+	return paragraphs(parts)
+}
+
+// searchResult goes as text, under its title and source.
+func (p *promptReader) searchResult(block j.Value) Part {
+	p.Only(block, "type", "source", "title", "content", "citations", "cache_control")
+	if block.Get("citations", "enabled").True() {
+		p.Lose("citations")
+	}
+	p.Changes.Add(hub.RuleReshaped, "search_result", p.Cause)
+	heading := []Part{textPart(p.Need(block, "title", j.KindString)), textPart(p.Need(block, "source", j.KindString))}
+	return paragraphs(append(heading, p.parts("content", block.Get("content"), inSystem)...))
+}
+
+// paragraphs joins text into one part, which takes over any breakpoint.
+func paragraphs(parts []Part) Part {
 	text := textPart(JoinText(parts, "\n\n"))
 	for _, part := range parts {
 		text.Breakpoint = part.Breakpoint.Or(text.Breakpoint)

@@ -165,6 +165,8 @@ func (p *promptReader) part(block j.Value, place blockPlace) Part {
 		return Part{Kind: PartImage, Value: p.dataURL(block, "image/")}
 	case kind == "document" && place >= inResult:
 		return p.document(block)
+	case kind == "search_result" && place >= inResult:
+		return p.searchResult(block)
 	case kind == "tool_result" && place == inUser:
 		return p.toolResult(block)
 	case kind == "tool_use" && place == inAssistant:

@@ -81,3 +81,22 @@ func (d *decoder) builtinResult(item j.Value) j.Value {
 	}
 	return result
 }
+
+// builtinItem is the output item for a call of a built-in tool. Whole is not set if the input was cut short.
+func (w *writer) builtinItem(name string, id, input j.Value, whole bool) j.Value {
+	status := "completed"
+	if !whole {
+		status, input = "incomplete", j.Object()
+	}
+	var environment j.Value
+	switch name {
+	case "shell":
+		environment = j.Typed("local")
+		input = input.Set("timeout_ms", input.Get("timeout_ms").Or(j.Null)).Set("max_output_length", input.Get("max_output_length").Or(j.Null))
+	case "local_shell":
+		input = input.Set("type", j.String("exec")).Set("env", input.Get("env").Or(j.Object()))
+	}
+	builtin := builtinTools[name]
+	return j.Typed(name+"_call", w.itemID(builtin.idPrefix), j.Field("status", j.String(status)), j.Field("call_id", id),
+		j.Field(builtin.field, input), j.Field("environment", environment))
+}

@@ -114,6 +114,9 @@ func (w *writer) item(block, source, arguments j.Value) (j.Value, error) {
 			status = j.Field("status", j.String("incomplete"))
 		}
 		origin := w.origins[block.Get("name").Text()]
+		if origin.builtin {
+			return w.builtinItem(origin.name, block.Get("id"), input, whole), nil
+		}
 		kind, prefix, payload := "function_call", "fc_", j.Field("arguments", arguments)
 		if origin.custom || source.Type() == "custom_tool_call" {
 			// If the model ignored the schema, the tool gets what it wrote, and can say what is wrong.

@@ -85,6 +85,9 @@ func (s eventSender) start(block j.Value) error {
 	}
 	s.open = openBlock{block: block, source: source, id: item.Get("id"), kind: item.Type()}
 	s.open.signature.add(block.Get("signature"))
+	if s.waitsForInput() {
+		return nil
+	}
 	item = item.Delete("encrypted_content", "result")
 	if s.open.kind != "reasoning" {
 		item = item.Set("status", j.String("in_progress"))
@@ -97,6 +100,11 @@ func (s eventSender) start(block j.Value) error {
 		s.within("response.content_part.added", firstContent, j.Field("part", textPart(emptyText)))
 	}
 	return nil
+}
+
+// waitsForInput reports whether the open item is a built-in tool's call. Clients read its input from its first event.
+func (s eventSender) waitsForInput() bool {
+	return s.open.block.Type() == "tool_use" && s.origins[s.open.block.Get("name").Text()].builtin
 }
 
 func (s eventSender) delta(delta j.Value) {
@@ -152,6 +160,9 @@ func (s eventSender) stop() error {
 	item, err := s.item(block, s.open.source, text)
 	if err != nil {
 		return err
+	}
+	if s.waitsForInput() {
+		s.send("response.output_item.added", s.index(), j.Field("item", item.Set("status", j.String("in_progress"))))
 	}
 	switch s.open.kind {
 	case "message":

@@ -10,6 +10,7 @@
 - models: *gpt
   confidence: Documented
   schemas: {openObjects: Refused}
+- {models: *gpt, scope: {protocol: Responses}, confidence: Documented, fields: {"input[].phase": Accepted}}
 - models: *gpt
   scope: {provider: Bedrock}
   confidence: Reported
