@@ -95,7 +95,8 @@ func (g *generator) document() jsonObject {
 		jsonObject{"type": "text", "media_type": "text/plain", "data": g.text()},
 		jsonObject{"type": "content", "content": listOf(g, 1, 2, g.textBlock)})
 	document := jsonObject{"type": "document", "source": source, "title": g.name("Report ")}
-	if g.IntN(2) == 0 {
+	// A PDF gains citations on Converse, so only one that has them comes back the same.
+	if g.IntN(2) == 0 || source["type"] == "base64" {
 		document["citations"] = jsonObject{"enabled": true}
 	}
 	return g.maybe(document, "context", g.text())

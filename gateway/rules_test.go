@@ -140,7 +140,7 @@ var _ = Describe("Model rules", func() {
 			"messages.0.content", `[{"type":"text","text":"hi","cache_control":{"type":"ephemeral"}}]`),
 		Entry("make no marker of null", ask("claude-sonnet-4-5", "hi", `,"cache_control":null`), "dropped=cache_control", "messages.0.content", `"hi"`),
 		Entry("keep the effort of a message that loses all its blocks", askTurns("claude-opus-5-6", hiTurn+`,{"role":"system","content":[{"type":"tool_addition"}],"output_config":{"effort":"low"}}`, ""),
-			"dropped=messages[].content[type=tool_addition], added=beta:mid-conversation-output-config-2026-07-01", "messages.1.content", "[]", "messages.1.output_config.effort", `"low"`),
+			"dropped=tool_addition, added=beta:mid-conversation-output-config-2026-07-01", "messages.1.content", "[]", "messages.1.output_config.effort", `"low"`),
 	)
 
 	It("supply a cap within the model's limit, whatever the budget", func() {

@@ -91,7 +91,7 @@ var _ = Describe("Switching protocol", func() {
 	},
 		Entry("a cache marker", `{"type":"text","text":"Read","cache_control":{"type":"ephemeral"}}`),
 		Entry("neighbouring turns", `{"type":"text","text":"Read"}]},{"role":"user","content":[{"type":"text","text":"this"}`),
-		Entry("a titled PDF", `{"type":"document","title":"Plan","source":{"type":"base64","media_type":"application/pdf","data":"JVBERi0xLjQK"}},{"type":"text","text":"Read"}`),
+		Entry("a titled PDF with citations", `{"type":"document","title":"Plan","citations":{"enabled":true},"source":{"type":"base64","media_type":"application/pdf","data":"JVBERi0xLjQK"}},{"type":"text","text":"Read"}`),
 		Entry("a text document", `{"type":"document","title":"Plan","source":{"type":"text","media_type":"text/plain","data":"Grow."}},{"type":"text","text":"Read"}`),
 	)
 

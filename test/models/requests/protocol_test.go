@@ -11,7 +11,9 @@ import (
 
 var _ = Describe("The protocol of a target on Auto", func() {
 	const docx = `"messages":[{"role":"user","content":[{"type":"text","text":"Read it"},{"type":"file","file":{"filename":"a.docx","file_data":"UEsDBBQAAAA="}}]}]`
-	turn := func(block string) string { return `"messages":[{"role":"user","content":[{"text":"Hi"},` + block + `]}]` }
+	turn := func(block string) string {
+		return `"messages":[{"role":"user","content":[{"text":"Hi"},` + block + `]}]`
+	}
 
 	DescribeTable("is one that can carry the request", func(path, fields, arrives string) {
 		gateway := serve(claude)

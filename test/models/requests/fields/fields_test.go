@@ -51,7 +51,7 @@ var apis = []api{
 	{"chat", "/v1/chat/completions", `{"model":"m","tools":[{"type":"function","function":{"name":"t"}}],"messages":[` +
 		`{"role":"system","content":"s"},{"role":"user","content":[{"type":"text","text":"a"}]},` +
 		`{"role":"assistant","tool_calls":[{"type":"function","id":"c1","function":{"name":"t","arguments":"{}"}}]},` +
-		`{"role":"tool","tool_call_id":"c1","content":"r"}]}`,
+		`{"role":"tool","tool_call_id":"c1","content":"r"},{"role":"assistant","content":"b"},{"role":"user","content":"c"}]}`,
 		structs(openai.ChatCompletionNewParams{}), []string{claude}},
 	{"responses", "/v1/responses", `{"model":"m","tools":[{"type":"function","name":"t"}],"input":[` +
 		`{"role":"user","content":[{"type":"input_text","text":"a"}]},{"role":"assistant","content":"b"},` +
