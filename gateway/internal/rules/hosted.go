@@ -11,11 +11,8 @@ import (
 // hostedTools start the types of the tools that Anthropic runs and Bedrock does not.
 var hostedTools = []string{"web_search_", "web_fetch_", "code_execution_", "advisor_"}
 
-// omitHostedTools lets a turn go on without a tool that was merely on offer, by the request or by its conversation.
+// omitHostedTools lets a turn go on without a tool that was merely on offer.
 func omitHostedTools(r *hub.Request) (err error) {
-	if err := applyToolChanges(r); err != nil {
-		return err
-	}
 	offered, choice := r.Body.Get("tools"), r.Body.Get("tool_choice")
 	var last string
 	kept := offered.Map(func(_ int, tool j.Value) j.Value {

@@ -10,6 +10,9 @@ func Apply(r *hub.Request) error {
 	if err := ApplyOptions(r); err != nil {
 		return err
 	}
+	if err := applyToolChanges(r); err != nil {
+		return err
+	}
 	if err := omitHostedTools(r); err != nil {
 		return err
 	}

@@ -27,8 +27,6 @@ var _ = Describe("Cache markers", func() {
 
 	It("become breakpoints on Chat Completions", func() {
 		gateway := serve(gptChat)
-		gateway.Apply("", gatewaytest.Route("m", "models: [m], targets: ["+gptChat+"]"),
-			gatewaytest.Object("ModelProfile", "gpt", "models: [openai.gpt-5.6-sol], promptCaching: Accepted"))
 		gateway.served(messagesPath, marked)
 		Expect(gateway.sent("messages.#.content.0.prompt_cache_breakpoint.mode")).To(MatchJSON(`["explicit","explicit","explicit"]`))
 	})

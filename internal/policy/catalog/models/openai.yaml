@@ -36,7 +36,8 @@
   scope: {protocol: Responses}
   confidence: Documented
   promptCaching: Accepted
-  cacheMarkers: {onTools: Refused, ttl: Refused, max: 4}
+  cacheMarkers: &breakpoints {onTools: Refused, ttl: Refused, max: 4}
+- {models: *onRuntime, scope: {protocol: ChatCompletions}, confidence: Documented, promptCaching: Accepted, cacheMarkers: *breakpoints}
 
 - models:
   - openai.gpt-6.3-astra
