@@ -15,8 +15,7 @@ func addCacheMarkers(r *hub.Request) {
 	}
 	marker := j.Typed("ephemeral", j.Field("ttl", j.NonEmpty(caching.TTL)))
 	for _, name := range [...]string{"system", "tools"} {
-		// Only Claude takes a marker on a tool.
-		if list := hub.Blocks(r.Body.Get(name)); list.Len() > 0 && (name == "system" || r.To.ID.IsClaude()) {
+		if list := hub.Blocks(r.Body.Get(name)); list.Len() > 0 && (name == "system" || r.To.Model.CacheMarkers.OnTools == v1alpha1.Accepted) {
 			r.Set(name, list.SetAt(list.Len()-1, list.At(-1).Set("cache_control", marker)))
 			break
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
-	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
+	"github.com/outcrop-dev/outcrop/gateway/internal/shape"
 )
 
 // fitOtherFamily prepares a request for a model other than Claude. Afterwards output_config.effort alone
@@ -20,18 +20,9 @@ func fitOtherFamily(r *hub.Request) {
 		return
 	}
 	thinkingToEffort(r)
-	if r.To.Protocol == v1alpha1.ProtocolConverse {
-		r.MapBlocks(func(block j.Value) j.Value {
-			if !signedByOpenAI(block) {
-				return block
-			}
-			r.Changes.Lose(hub.RuleDropped, "reasoning_history", r.ProtocolCause())
-			return j.Value{}
-		})
-	}
 	drop(r, "metadata", "top_k")
 	if r.To.Model.PromptCaching != v1alpha1.Accepted {
-		dropCacheMarkers(r)
+		shape.DropMarkers(r)
 	}
 }
 
@@ -56,21 +47,4 @@ func thinkingToEffort(r *hub.Request) {
 	}
 	setEffort(r, effort)
 	r.Changes.Add(hub.RuleEffort, effort, r.To.Thinking.Source())
-}
-
-func dropCacheMarkers(r *hub.Request) {
-	var unmark func(int, j.Value) j.Value
-	unmark = func(_ int, item j.Value) j.Value {
-		if item.Get("cache_control").Present() {
-			r.Changes.Lose(hub.RuleDropped, "cache_control", r.To.Model.Source)
-		}
-		if item.Type() == "tool_result" {
-			item = item.Set("content", item.Get("content").Map(unmark))
-		}
-		return item.Delete("cache_control")
-	}
-	drop(r, "cache_control")
-	r.Set("system", r.Body.Get("system").Map(unmark))
-	r.Set("tools", r.Body.Get("tools").Map(unmark))
-	r.MapBlocks(func(block j.Value) j.Value { return unmark(0, block) })
 }

@@ -43,9 +43,6 @@ func Apply(r *hub.Request) error {
 	addCacheMarkers(r)
 	fitBetas(r)
 	fitFields(r)
-	if r.Translation != nil {
-		aliasTools(r)
-	}
 	return nil
 }
 

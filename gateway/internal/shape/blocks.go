@@ -57,10 +57,15 @@ func (p *pass) mendBlocks() {
 	if p.found.badBlocks {
 		p.mapBlocks(p.mendBlock)
 	}
-	last := p.conversation().Len() - 1
+	turns := p.conversation()
+	last := turns.Len() - 1
 	p.mapTurns(func(i int, turn j.Value) j.Value {
 		content, role := turn.Get("content"), hub.Role(turn)
 		switch {
+		case p.kindOf(content.At(-1)) == kindReasoning && role == "assistant" && hub.Role(turns.At(i+1)) == "user" && p.r.To.TakesClaudeFields():
+			// The reply was cut while the model thought, and the Messages API wants more than that.
+			p.byProtocol(hub.RuleAdded, "placeholder_text")
+			return turn.Set("content", content.Append(p.text(noContent)))
 		case !p.isSilent(content):
 			return turn
 		case role == "user":

@@ -15,12 +15,36 @@ func (p *pass) mendConverse() {
 	if p.layout != &converseLayout {
 		return
 	}
-	if p.found.kinds[kindCall] && p.tools.get(p.body).Len() == 0 {
+	p.mendToolConfig()
+	if p.found.kinds[kindDocument] {
+		p.mendDocuments()
+	}
+}
+
+// mendToolConfig sees to it that there are tools wherever there are calls, and that nothing about them is empty.
+func (p *pass) mendToolConfig() {
+	config, tools := p.body.Get("toolConfig"), p.tools.get(p.body)
+	choice := config.Get("toolChoice")
+	switch {
+	case tools.Len() > 0:
+		p.body = p.tools.set(p.body, tools.Map(func(_ int, tool j.Value) j.Value {
+			if description := toolDescription.get(tool); !description.Present() || description.OmitEmpty().Exists() {
+				return tool
+			}
+			p.byProtocol(hub.RuleDropped, "tools[].description")
+			return toolDescription.set(tool, j.Value{})
+		}))
+	case choice.Present() && !choice.Get("auto").Present(): // Bedrock says that there is no tool to force
+	case p.found.kinds[kindCall]:
 		p.body = converse.WithIdleTool(p.r, p.body)
+	case tools.Kind() == j.KindArray:
+		p.body = p.body.Delete("toolConfig")
+		p.byProtocol(hub.RuleDropped, "toolConfig")
 	}
-	if !p.found.kinds[kindDocument] {
-		return
-	}
+}
+
+// mendDocuments gives each document a legal name of its own, and text beside it.
+func (p *pass) mendDocuments() {
 	names := documentNames{}
 	p.mapBlocks(func(block j.Value, k kind, _ place) j.Value {
 		if k != kindDocument {
@@ -44,7 +68,7 @@ func (p *pass) mendConverse() {
 	})
 }
 
-var documentName = path{"document", "name"}
+var documentName, toolDescription = path{"document", "name"}, path{"toolSpec", "description"}
 
 const maxDocumentName = 200
 

@@ -35,8 +35,10 @@ func (p *pass) nameLimits() nameLimits {
 	return limits
 }
 
-func (l nameLimits) takesName(name string) bool {
-	return len(name) <= l.maxName && !strings.ContainsFunc(name, isOdd)
+// takesName leaves a missing name for the upstream to judge.
+func (l nameLimits) takesName(value j.Value) bool {
+	name := value.Text()
+	return value.Kind() != j.KindString || name != "" && len(name) <= l.maxName && !strings.ContainsFunc(name, isOdd)
 }
 
 func (l nameLimits) takesID(id string) bool {
@@ -54,10 +56,10 @@ func (p *pass) fitNames() {
 	var originals toolNames
 	limits := p.nameLimits()
 	rename := func(holder j.Value, at path) j.Value {
-		name := at.get(holder).Text()
-		if limits.takesName(name) {
+		if limits.takesName(at.get(holder)) {
 			return holder
 		}
+		name := at.get(holder).Text()
 		short := alias(name)
 		if originals == nil {
 			originals = toolNames{}
@@ -82,7 +84,7 @@ func (p *pass) fitNames() {
 	}
 
 	p.body = p.tools.set(p.body, p.tools.get(p.body).Map(func(_ int, tool j.Value) j.Value {
-		if tool.Type() == "namespace" {
+		if tool.Type() == "namespace" || p.function.get(tool).Get("name").Blank() {
 			return tool
 		}
 		return p.function.set(tool, rename(p.function.get(tool), nameField))

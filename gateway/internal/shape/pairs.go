@@ -179,8 +179,7 @@ func (p *pass) answerRound(m *matcher, turns []j.Value) []j.Value {
 				changed, list, rest = true, &rest, append(rest, p.asText(block)...)
 				continue
 			}
-			// Of the models behind Converse, only those that take the Messages dialect want results first.
-			if len(rest) > 0 && p.r.To.TakesClaudeFields() {
+			if len(rest) > 0 {
 				changed = true
 				p.byProtocol(hub.RuleReshaped, "tool_result_order")
 			}

@@ -100,7 +100,7 @@ func (p *pass) survey() {
 		found.badBlocks = found.badBlocks || !p.flat && p.isSuspect(block, k, at)
 		switch k {
 		case kindCall:
-			found.oddNames = found.oddNames || !limits.takesName(p.callName.get(block).Text()) || !limits.takesID(p.callID.get(block).Text())
+			found.oddNames = found.oddNames || !limits.takesName(p.callName.get(block)) || !limits.takesID(p.callID.get(block).Text())
 		case kindResult:
 			found.oddNames = found.oddNames || !limits.takesID(p.resultID.get(block).Text())
 		}

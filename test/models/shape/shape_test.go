@@ -94,6 +94,9 @@ var _ = DescribeTable("A bad history", fits,
 		messagesTools+`,"messages":[`+hi+`,{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"look","input":"{\"x\":1}"}]},`+
 			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","is_error":true}]}]`,
 		"reshaped=tool_input", "messages.1.content.0.input", `{"x":1}`, "messages.2.content.0.content.#", "1"),
+	Entry("a call without a name", nova, "", converse,
+		`"toolConfig":{"tools":[{"toolSpec":{"name":"look","description":"","inputSchema":{"json":{"type":"object"}}}}]},"messages":[`+hiConverse+`,`+
+			strings.Replace(converseCall, "look", "", 1)+`,`+hiConverse+`]`, "reshaped=tool_name", "toolConfig.tools.0.toolSpec.description", ""),
 	Entry("an empty reply", nova, "", converse, `"messages":[`+hiConverse+`,{"role":"assistant","content":[{"text":" "}]},`+hiConverse+`]`,
 		"dropped=empty_turn", "messages.#", "1"),
 	Entry("a prefill that ends in a space", haiku, "", messages, `"messages":[`+hi+`,{"role":"assistant","content":"It is "}]`,
@@ -140,4 +143,14 @@ var _ = It("gives a same-dialect caller its tool's own name back", func() {
 	reply := post(s, messages, `"tools":[{"name":"files.read","input_schema":{"type":"object"}}],"tool_choice":{"type":"tool","name":"files.read"},"messages":[`+hi+`]`)
 	Expect(reply.Get(`content.#(type=="tool_use").name`)).To(Equal("files.read"), reply.Body)
 	Expect(string(s.Sent().Body)).NotTo(ContainSubstring("files.read"))
+})
+
+var _ = It("ends a reply that was cut while thinking with text, and keeps its signature good", func() {
+	const thinking = `"model":"m","max_tokens":4000,"thinking":{"type":"enabled","budget_tokens":2000},"messages":[` + hi
+	s := start(haiku, "")
+	thought := s.Post(messages, `{`+thinking+`]}`).Get("content.0")
+	reply := s.Post(messages, `{`+thinking+`,{"role":"assistant","content":[`+thought+`]},`+hi+`]}`)
+	Expect(reply.Status).To(Equal(200), reply.Body)
+	Expect(reply.Changes()).To(Equal("added=placeholder_text"))
+	Expect(string(s.Sent().Body)).To(ContainSubstring(thought + `,{"type":"text","text":"(no content)"}]`))
 })

@@ -130,8 +130,12 @@ func (e *encoder) thinking(block j.Value) j.Value {
 		e.Changes.Add(hub.RuleDropped, "blank_thinking", e.Cause)
 		return j.Value{}
 	}
-	// A signature marks the block as Claude's, and other families refuse the field.
-	if !e.claude && signature.Exists() && e.Translation != nil {
+	if strings.HasPrefix(signature.Text(), hub.ResponsesSignature) && e.Translation != nil {
+		e.Lose("reasoning_history")
+		return j.Value{}
+	}
+	// Most families refuse a signature, so it is sent only to a model that is known to take one.
+	if !e.claude && signature.Exists() && e.Translation != nil && e.To.Model.Thinking.Replay != "Signed" {
 		e.Changes.Lose(hub.RuleDropped, "thinking_block", e.To.Model.Source)
 		return j.Value{}
 	}
