@@ -15,10 +15,7 @@ type encoder struct {
 
 	// marker is the cache marker that waits for the end of the current top-level block.
 	marker      j.Value
-	cachePoints int
 	toolHistory bool
-	// documentNames holds each name given out, with the last suffix tried for it.
-	documentNames map[string]int
 }
 
 func newEncoder(r *hub.Request) *encoder {
@@ -43,7 +40,6 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 func (e *encoder) request() j.Value {
 	messages, system := e.conversation(), e.system(e.Body.Get("system"))
 	tools, choice, claudeChoice := e.toolConfig()
-	e.limitCachePoints(&tools, &system, &messages)
 
 	var inference j.Value
 	for _, field := range inferenceFields {

@@ -5,8 +5,6 @@ import (
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
-const maxCachePoints = 4
-
 // noteMarker takes an item's cache marker. Those within one top-level block become one, and the longer life wins.
 func (e *encoder) noteMarker(item j.Value) {
 	marker := e.Optional(item, "cache_control", j.KindObject)
@@ -39,28 +37,9 @@ func (e *encoder) mark(list []j.Value) []j.Value {
 	case last < 0 || list[last].Get("reasoningContent").Exists():
 		e.Lose("cache_control")
 	case !list[last].Get("cachePoint").Exists():
-		e.cachePoints++
 		return append(list, point)
 	case marker.Get("ttl").Text() == "1h":
 		list[last] = point
 	}
 	return list
-}
-
-// limitCachePoints removes the earliest of too many, since a later one covers all that comes before it.
-func (e *encoder) limitCachePoints(tools, system, messages *j.Value) {
-	if e.cachePoints <= maxCachePoints {
-		return
-	}
-	e.Lose("cache_control")
-	thin := func(_ int, item j.Value) j.Value {
-		if e.cachePoints > maxCachePoints && item.Get("cachePoint").Exists() {
-			e.cachePoints--
-			return j.Value{}
-		}
-		return item
-	}
-	*tools = tools.Map(thin)
-	*system = system.Map(thin)
-	*messages = messages.Map(func(_ int, turn j.Value) j.Value { return turn.Set("content", turn.Get("content").Map(thin)) })
 }

@@ -1,14 +1,10 @@
 package converse
 
 import (
-	"cmp"
-	"strconv"
-	"strings"
-
-	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
 
+// document leaves it to the second pass to make a legal name of the title.
 func (e *encoder) document(block j.Value) j.Value {
 	e.Only(block, "type", "source", "title", "context", "citations", "cache_control")
 	citations := e.citationsConfig(block)
@@ -17,7 +13,7 @@ func (e *encoder) document(block j.Value) j.Value {
 		e.Lose("pdf_images") // Converse shows Claude only a PDF's text unless citations are on
 	}
 	return union("document", j.Field("format", j.String(format)),
-		j.Field("name", j.String(e.documentName(e.Optional(block, "title", j.KindString).Text()))), j.Field("source", j.Object(source)),
+		j.Field("name", e.Optional(block, "title", j.KindString)), j.Field("source", j.Object(source)),
 		j.Field("context", e.Optional(block, "context", j.KindString).OmitEmpty()), j.Field("citations", citations))
 }
 
@@ -82,38 +78,4 @@ func (e *encoder) passages(parent j.Value) j.Value {
 		e.Leave(depth)
 	}
 	return j.Array(passages...)
-}
-
-const maxDocumentName = 200
-
-// documentName is legal and unique. It depends only on the documents before it, so it holds from turn to turn.
-func (e *encoder) documentName(title string) string {
-	illegal := func(c rune) bool {
-		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("-()[]", c)
-	}
-	var words []string
-	for word := range strings.FieldsFuncSeq(title, illegal) {
-		if len(words) == maxDocumentName {
-			break // the rest would be cut off
-		}
-		words = append(words, word)
-	}
-	base := cmp.Or(strings.Join(words, " "), "document")
-	fit := func(suffix string) string {
-		return strings.TrimSpace(base[:min(len(base), maxDocumentName-len(suffix))]) + suffix
-	}
-	if e.documentNames == nil {
-		e.documentNames = map[string]int{}
-	}
-	first := fit("")
-	name := first
-	for e.documentNames[name] > 0 {
-		e.documentNames[first]++
-		name = fit(" (" + strconv.Itoa(e.documentNames[first]) + ")")
-	}
-	e.documentNames[name] = 1
-	if name != title {
-		e.Changes.Add(hub.RuleReshaped, "document_name", e.Cause)
-	}
-	return name
 }

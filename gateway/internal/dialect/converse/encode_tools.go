@@ -12,7 +12,7 @@ var idleTools = j.Must(`[{"toolSpec":{"name":"no_tools_available","description":
 // toolConfig follows the conversation, whose history it depends on. A choice that Converse cannot express comes
 // back as claudeChoice, for additionalModelRequestFields.
 func (e *encoder) toolConfig() (tools, choice, claudeChoice j.Value) {
-	wanted, points := e.Optional(e.Body, "tool_choice", j.KindObject), e.cachePoints
+	wanted := e.Optional(e.Body, "tool_choice", j.KindObject)
 	tools, choice = e.tools(), e.toolChoice(wanted)
 	none, single := wanted.Type() == "none", wanted.Get("disable_parallel_tool_use").True()
 	if !tools.Exists() {
@@ -39,7 +39,7 @@ func (e *encoder) toolConfig() (tools, choice, claudeChoice j.Value) {
 	}
 	e.Changes.Add(hub.RuleReshaped, "tool_choice", e.Cause)
 	if none && !e.toolHistory {
-		tools, e.cachePoints = j.Value{}, points
+		tools = j.Value{}
 	}
 	return tools, choice, j.Value{}
 }
