@@ -28,6 +28,8 @@ type Rendering struct {
 	Header                  http.Header
 	Body                    []byte
 	Changes                 []Change
+	// Warnings say why Bedrock is expected to refuse the request.
+	Warnings []string
 }
 
 // Change is one entry of the X-Outcrop-Changes header, and the object or fact that asked for it.
@@ -72,7 +74,7 @@ func (d *DryRun) Render(r *http.Request) (*Rendering, error) {
 	}
 	rendering := &Rendering{
 		Route: planned.To.Route.Name, Target: planned.To.TargetName(), Protocol: string(planned.To.Protocol),
-		Method: http.MethodPost, URL: url, Header: planned.Header, Body: []byte(planned.Body.String()),
+		Method: http.MethodPost, URL: url, Header: planned.Header, Body: []byte(planned.Body.String()), Warnings: planned.Warnings(),
 	}
 	for _, change := range planned.Changes {
 		rendering.Changes = append(rendering.Changes, Change{string(change.Rule), change.Detail, change.Cause})

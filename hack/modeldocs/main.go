@@ -3,7 +3,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed"
 	"fmt"
 	"log"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
-	"github.com/outcrop-dev/outcrop/internal/policy/pattern"
 )
 
 //go:embed page.md.tmpl
@@ -23,13 +21,8 @@ var page string
 
 const claudePrefix = "anthropic.claude-"
 
-type model struct {
-	Name string
-	*catalog.Model
-}
-
-// rule is a beta or a field: what holds for Claude in general, and which models differ.
-type rule struct {
+// beta is what holds of one for Claude in general, and which models differ.
+type beta struct {
 	Name, Handling string
 	Fields         []string
 	// Exceptions are models, by their handling.
@@ -47,57 +40,55 @@ func main() {
 
 func write(path string) error {
 	builtin := catalog.Builtin()
-	var data struct {
-		Claude, Others []model
-		Betas, Fields  []rule
-	}
-	betas, fields := map[string]v1alpha1.BetaFacts{}, map[string]v1alpha1.Support{}
-	for _, key := range builtin.Keys() {
-		facts := builtin.Lookup(catalog.ID{Base: key})
-		switch name, claude := strings.CutPrefix(key, claudePrefix); {
-		case claude && !pattern.IsWild(name):
-			data.Claude = append(data.Claude, model{name, facts})
-			maps.Copy(betas, facts.Betas)
-			maps.Copy(fields, facts.Fields)
-		case !claude && key != "*":
-			data.Others = append(data.Others, model{key, facts})
-		}
-	}
-	general := builtin.Lookup(catalog.ID{Base: claudePrefix + "*"})
-	describe := func(name string, handling func(*catalog.Model) string) rule {
-		r := rule{Name: name, Handling: handling(general), Fields: general.Betas[name].Fields, Exceptions: map[string][]string{}}
-		for _, m := range data.Claude {
-			if own := handling(m.Model); own != r.Handling {
-				r.Exceptions[own] = append(r.Exceptions[own], m.Name)
-			}
-		}
-		return r
-	}
-	for _, name := range slices.Sorted(maps.Keys(betas)) {
-		data.Betas = append(data.Betas, describe(name, func(m *catalog.Model) string { return betaHandling(m, name, general.Betas[name].Fields) }))
-	}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		data.Fields = append(data.Fields, describe(name, func(m *catalog.Model) string { return cmp.Or(string(m.Fields[name]), "Sent") }))
-	}
+	data := struct {
+		Columns []column
+		Vendors []vendor
+		Betas   []beta
+	}{columns, vendorsOf(builtin), betasOf(builtin)}
 
 	var text bytes.Buffer
-	t := template.Must(template.New("page").Funcs(template.FuncMap{"code": code, "levels": levels}).Parse(page))
+	t := template.Must(template.New("page").Funcs(template.FuncMap{"code": code, "join": strings.Join}).Parse(page))
 	if err := t.Execute(&text, data); err != nil {
 		return fmt.Errorf("fill in the page: %w", err)
 	}
 	return os.WriteFile(path, text.Bytes(), 0o644)
 }
 
+func betasOf(builtin *catalog.Catalog) (betas []beta) {
+	general := builtin.Lookup(catalog.ID{Base: claudePrefix + "*"})
+	for _, name := range slices.Sorted(maps.Keys(general.Betas)) {
+		fields := general.Betas[name].Fields
+		describe := func(m *catalog.Model) (handling, mark string) {
+			facts := m.Facts()
+			i := slices.IndexFunc(facts, func(fact catalog.Fact) bool { return fact.Path == "betas."+name+".support" })
+			return betaHandling(m, name, fields), marks[facts[i].Confidence]
+		}
+		usual, mark := describe(general)
+		b := beta{Name: name, Handling: usual + mark, Fields: fields, Exceptions: map[string][]string{}}
+		for _, key := range builtin.Names() {
+			short, claude := strings.CutPrefix(key, claudePrefix)
+			if !claude {
+				continue
+			}
+			if own, mark := describe(builtin.Lookup(catalog.ID{Base: key})); own != usual {
+				b.Exceptions[own+mark] = append(b.Exceptions[own+mark], short)
+			}
+		}
+		betas = append(betas, b)
+	}
+	return betas
+}
+
 func betaHandling(m *catalog.Model, name string, usualFields []string) string {
-	beta, _ := m.Beta(name)
-	renamed, _ := m.Beta(beta.RenameTo)
+	facts, _ := m.Beta(name)
+	renamed, _ := m.Beta(facts.RenameTo)
 	switch {
-	case beta.Support != v1alpha1.Refused && !slices.Equal(beta.Fields, usualFields):
-		return "Sent, and added for " + code(beta.Fields)
-	case beta.Support != v1alpha1.Refused:
+	case facts.Support != v1alpha1.Refused && !slices.Equal(facts.Fields, usualFields):
+		return "Sent, and added for " + code(facts.Fields)
+	case facts.Support != v1alpha1.Refused:
 		return "Sent"
-	case beta.RenameTo != "" && renamed.Support != v1alpha1.Refused:
-		return "Renamed to `" + beta.RenameTo + "`"
+	case facts.RenameTo != "" && renamed.Support != v1alpha1.Refused:
+		return "Renamed to `" + facts.RenameTo + "`"
 	}
 	return "Dropped"
 }
@@ -107,12 +98,4 @@ func code(texts []string) string {
 		return ""
 	}
 	return "`" + strings.Join(texts, "`, `") + "`"
-}
-
-// levels tells a model with no effort from one whose levels are unknown.
-func levels(list []string) string {
-	if list != nil && len(list) == 0 {
-		return "no effort"
-	}
-	return strings.Join(list, ", ")
 }

@@ -34,7 +34,8 @@ func newRenderCommand() *cobra.Command {
 		Short: "Print the request that a gateway would send to Bedrock",
 		Long: `Print the method, URL, headers and body that a gateway would send to Bedrock, and each change with its cause.
 The last argument is the caller's request body, or - for standard input. Nothing is sent or signed, so neither a
-client key nor AWS credentials are needed. If the gateway would refuse the request, the command fails with its words.`,
+client key nor AWS credentials are needed. If the gateway would refuse the request, the command fails with its words.
+What the catalogue expects Bedrock to refuse is a warning on standard error.`,
 		Example: `  # See what a Messages request becomes
   outcrop render -f policy/ --path /v1/messages request.json
 
@@ -103,6 +104,9 @@ func (o *renderOptions) run(cmd *cobra.Command, requestFile string) error {
 	rendering, err := dryRun.Render(request.WithContext(cmd.Context()))
 	if err != nil {
 		return err
+	}
+	for _, warning := range rendering.Warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Warning:", warning)
 	}
 	out := rendering.Body
 	if !o.bodyOnly {

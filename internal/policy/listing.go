@@ -3,10 +3,11 @@ package policy
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
+
+var profilePrefixes = [...]string{"us", "eu", "apac", "jp", "au", "us-gov", "global"}
 
 // Models lists the names that a caller may use: the exact ones, and the catalogue's models that a pattern takes.
 func (t *Table) Models(caller *Caller) []string {
@@ -17,8 +18,11 @@ func (t *Table) Models(caller *Caller) []string {
 	names := slices.Collect(maps.Keys(t.routes.exact))
 	for _, name := range t.knownTo(caller) {
 		// One spelling a model is enough for a picker: the first that is routed and allowed.
-		spellings := []string{strings.TrimPrefix(name, "anthropic."), name}
-		if i := slices.IndexFunc(spellings, usable); i >= 0 {
+		spellings := catalog.Spellings(name)
+		for _, prefix := range profilePrefixes {
+			spellings = append(spellings, prefix+"."+name)
+		}
+		if i := slices.IndexFunc(spellings, func(name string) bool { return usable(name) && t.reaches(name) }); i >= 0 {
 			names = append(names, spellings[i])
 		}
 	}
@@ -31,8 +35,8 @@ func (t *Table) Models(caller *Caller) []string {
 func (t *Table) Profiles(caller *Caller) (ids []string) {
 	ids = slices.Collect(maps.Keys(t.routes.exact))
 	for _, name := range t.knownTo(caller) {
-		for _, prefix := range [...]string{"us", "eu", "apac", "jp", "au", "us-gov", "global"} {
-			if to := t.Describe(prefix + "." + name); to != nil && to.ID.Prefix == prefix {
+		for _, prefix := range profilePrefixes {
+			if to := t.Describe(prefix + "." + name); to != nil && to.ID.Prefix == prefix && to.Model.InferenceProfiles != "None" {
 				ids = append(ids, prefix+"."+to.ID.Base)
 			}
 		}
@@ -54,6 +58,27 @@ func (t *Table) knownTo(caller *Caller) (names []string) {
 		names = append(names, t.catalogs.of(candidate.Tenant).Names()...)
 	}
 	return names
+}
+
+// reaches reports whether some target can send a name, and with no prefix that its model lacks.
+func (t *Table) reaches(name string) bool {
+	return slices.ContainsFunc(t.Destinations(name), func(to *Destination) bool {
+		return to.Model.InferenceProfiles != "None" || catalog.ParseID(name).Prefix == ""
+	})
+}
+
+// Destinations resolves a name for each target of its route that can send it.
+func (t *Table) Destinations(name string) (all []*Destination) {
+	route := t.Route(name)
+	if route == nil || route.Problem != "" {
+		return nil
+	}
+	for i := range route.Spec.Targets {
+		if to, err := t.Resolve(route, &route.Spec.Targets[i], name, ""); err == nil {
+			all = append(all, to)
+		}
+	}
+	return all
 }
 
 // Describe resolves a name for the first target of its route. It returns nil if the name is not served.

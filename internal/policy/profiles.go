@@ -59,7 +59,7 @@ func layered(base *catalog.Catalog, profiles []Profile) *catalog.Catalog {
 func (g *gateway) addProfile(object *v1alpha1.ModelProfile, tenant string) (conflict *problem) {
 	names, p := profileNames(&object.Spec)
 	if p == nil {
-		p = cmp.Or(checkPaths("spec", &object.Spec.ModelFacts), checkRejections(object.Spec.Rejections))
+		p = cmp.Or(checkPaths("spec", &object.Spec.ModelFacts), checkFacts(object.Spec.Scope, &object.Spec.ModelFacts), checkRejections(object.Spec.Rejections))
 	}
 	if p != nil {
 		return p

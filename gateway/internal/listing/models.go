@@ -35,9 +35,19 @@ func (l lister) models() ([]byte, error) {
 
 // modelEntry gives the epoch as the release date, as Anthropic does where it is unknown.
 func (l lister) modelEntry(name string) j.Value {
-	return j.Typed("model", j.Field("id", j.String(name)), j.Field("display_name", j.String(name)),
-		j.Field("created_at", j.String("1970-01-01T00:00:00Z")), j.Field("object", l.forOpenAI(j.String("model"))),
-		j.Field("created", l.forOpenAI(j.Int(0))), j.Field("owned_by", l.forOpenAI(j.String("outcrop"))))
+	t := targets(l.table.Destinations(name))
+	context, output := t.limit(contextTokens), t.limit(outputTokens)
+	fields := []j.Member{
+		j.Field("id", j.String(name)), j.Field("display_name", j.String(name)), j.Field("created_at", j.String("1970-01-01T00:00:00Z")),
+		j.Field("max_input_tokens", context), j.Field("max_tokens", output), j.Field("capabilities", t.capabilities()),
+	}
+	if l.path.Envelope != envelope.Anthropic {
+		// OpenAI lists no limits itself. Its clients read the names that OpenRouter, vLLM and LiteLLM gave them.
+		fields = append(fields, j.Field("object", j.String("model")), j.Field("created", j.Int(0)), j.Field("owned_by", j.String("outcrop")),
+			j.Field("context_length", context), j.Field("max_model_len", context), j.Field("max_output_tokens", output),
+			j.Field("supports_vision", t.have(images)), j.Field("supports_function_calling", t.have(tools)), j.Field("supports_reasoning", t.have(thinking)))
+	}
+	return j.Typed("model", fields...)
 }
 
 // forOpenAI is a field's value for OpenAI's clients. They ignore Anthropic's fields, which a bare curl may want.

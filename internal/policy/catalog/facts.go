@@ -32,7 +32,7 @@ type statement struct {
 func (m *Model) Facts() []Fact {
 	latest := map[string]Fact{}
 	for _, s := range m.statements {
-		for _, fact := range FactsOf(s.facts) {
+		for _, fact := range factsOf(s.facts) {
 			fact.Source = s.source
 			latest[fact.Path] = fact
 		}
@@ -40,11 +40,21 @@ func (m *Model) Facts() []Fact {
 	return slices.SortedFunc(maps.Values(latest), func(a, b Fact) int { return strings.Compare(a.Path, b.Path) })
 }
 
-// FactsOf takes one entry's facts apart.
-func FactsOf(stated *v1alpha1.ModelFacts) (facts []Fact) {
+// Remarks are the notes of the model's entries.
+func (m *Model) Remarks() (notes []string) {
+	for _, s := range m.statements {
+		if s.facts.Notes != "" {
+			notes = append(notes, s.facts.Notes)
+		}
+	}
+	return notes
+}
+
+// factsOf takes one entry's facts apart.
+func factsOf(stated *v1alpha1.ModelFacts) (facts []Fact) {
 	bare := *stated
 	bare.Confidence, bare.Notes = "", ""
-	text, _ := json.Marshal(&bare, json.Deterministic(true)) // plain data always encodes
+	text, _ := json.Marshal(&bare, json.OmitZeroStructFields(true)) // plain data always encodes
 	var walk func(path string, value gjson.Result)
 	walk = func(path string, value gjson.Result) {
 		if value.IsObject() {

@@ -22,6 +22,13 @@
       minItems=0: Accepted
       minItems=1: Accepted
       pattern=lookaround: Refused
+      maxItems: Refused
+      uniqueItems: Refused
+      contains: Refused
+      minContains: Refused
+      maxContains: Refused
+      oneOf: Refused
+      not: Refused
       format: Refused
       format=date-time: Accepted
       format=time: Accepted
@@ -33,13 +40,6 @@
       format=ipv4: Accepted
       format=ipv6: Accepted
       format=uuid: Accepted
-      maxItems: Refused
-      uniqueItems: Refused
-      contains: Refused
-      minContains: Refused
-      maxContains: Refused
-      oneOf: Refused
-      not: Refused
 - models: ["anthropic.claude-*"]
   confidence: Reported
   blankStopSequences: Refused

@@ -14,6 +14,10 @@
   stopSequences: Refused
   structuredOutput: Accepted
   notes: Chat Completions takes tools only with the effort none, so Auto takes Responses.
+- models: *v4
+  scope: {provider: Bedrock, protocol: ChatCompletions}
+  confidence: Reported
+  fields: {presence_penalty: Refused, frequency_penalty: Refused}
 - {models: [google.gemma-4-31b, google.gemma-4-26b-a4b], scope: {provider: Bedrock}, confidence: Reported, contextTokens: 262144, maxOutputTokens: 32768}
 - {models: [google.gemma-4-e2b], scope: {provider: Bedrock}, confidence: Reported, contextTokens: 131072}
 

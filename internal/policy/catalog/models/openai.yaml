@@ -9,13 +9,23 @@
   schemas: {rootCombinators: Refused}
 - models: *gpt
   confidence: Documented
-  schemas: {openObjects: Refused}
+  schemas:
+    openObjects: Refused
+    enforcedKeywords: {oneOf: Refused, not: Refused, dependentRequired: Refused, dependentSchemas: Refused, uniqueItems: Refused}
 - {models: *gpt, scope: {protocol: Responses}, confidence: Documented, fields: {"input[].phase": Accepted}}
 - models: *gpt
   scope: {provider: Bedrock}
   confidence: Reported
   protocols: []
   mantle: {protocols: [Responses], pathPrefix: /openai/v1}
+- models: *gpt
+  scope: {provider: Bedrock, protocol: Responses, endpoint: Mantle}
+  confidence: Reported
+  fields: {reasoning.summary=concise: Refused, reasoning.summary=detailed: Refused}
+- models: [openai.gpt-5.5, openai.gpt-5.4]
+  scope: {provider: Bedrock, protocol: Responses, endpoint: Mantle}
+  confidence: Reported
+  fields: {service_tier=priority: Refused, service_tier=flex: Refused}
 
 - models: &onRuntime ["openai.gpt-5.6*", "openai.gpt-6*"]
   confidence: Reported
