@@ -35,7 +35,7 @@ type vendor struct {
 // group is some facts, or a note, that hold for the same models at the same places, with the same confidence.
 type group struct {
 	Models, Where, Confidence string
-	Texts                     []string
+	facts                     []catalog.Fact
 }
 
 // finding is a fact and the protocols on which it holds, which are none if it holds on all.
@@ -47,8 +47,7 @@ type finding struct {
 func vendorsOf(builtin *catalog.Catalog) (vendors []vendor) {
 	keys := map[string][]string{}
 	for _, key := range builtin.Keys() {
-		// A model that takes only its own format has no rules to show.
-		if name, _, found := strings.Cut(key, "."); found && !slices.Equal(builtin.Lookup(catalog.ID{Base: key}).Protocols, []v1alpha1.Protocol{v1alpha1.ProtocolInvokeModel}) {
+		if name, _, found := strings.Cut(key, "."); found && isShown(builtin, key) {
 			keys[name] = append(keys[name], key)
 		}
 	}
@@ -58,6 +57,14 @@ func vendorsOf(builtin *catalog.Catalog) (vendors []vendor) {
 		vendors = append(vendors, describeVendor(builtin, name, append(named, slices.DeleteFunc(keys[name], func(key string) bool { return !pattern.IsWild(key) })...)))
 	}
 	return vendors
+}
+
+// isShown leaves out the models that take only their own format, and Claude's narrower patterns, which hold only betas.
+func isShown(builtin *catalog.Catalog, key string) bool {
+	if strings.HasPrefix(key, claudePrefix) && pattern.IsWild(key) {
+		return key == claudePrefix+"*"
+	}
+	return !slices.Equal(builtin.Lookup(catalog.ID{Base: key}).Protocols, []v1alpha1.Protocol{v1alpha1.ProtocolInvokeModel})
 }
 
 func describeVendor(builtin *catalog.Catalog, name string, keys []string) vendor {
@@ -148,23 +155,57 @@ func grouped(models map[finding][]string, all []string) (groups []*group) {
 		if n := len(groups); n == 0 || groups[n-1].Models != next.Models || groups[n-1].Where != next.Where || groups[n-1].Confidence != next.Confidence {
 			groups = append(groups, next)
 		}
-		text := f.Value
-		if f.Path != "" {
-			text = fmt.Sprintf("`%s`: %s", f.Path, cmp.Or(f.Value, "none"))
-		}
 		last := groups[len(groups)-1]
-		last.Texts = append(last.Texts, text)
+		last.facts = append(last.facts, f.Fact)
 	}
 	return groups
 }
 
+// Texts has a line for each fact or note, and one for all the keys of a map that have the same value.
+func (g *group) Texts() (texts []string) {
+	keys := map[string][]string{}
+	for _, fact := range g.facts {
+		text := fact.Value
+		if fact.Path != "" {
+			text = fmt.Sprintf("`%s`: %s", fact.Path, cmp.Or(fact.Value, "none"))
+		}
+		for _, name := range [...]string{"fields", "schemas.keywords", "schemas.enforcedKeywords"} {
+			if key, found := strings.CutPrefix(fact.Path, name+"."); found {
+				text = fmt.Sprintf("`%s`: %s for ", name, fact.Value)
+				keys[text] = append(keys[text], key)
+			}
+		}
+		if !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	for i, text := range texts {
+		texts[i] += code(keys[text])
+	}
+	return texts
+}
+
+// describeModels writes a run of the table's rows as its first and last.
 func describeModels(some, all []string) string {
 	others := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(some, name) })
 	switch {
 	case len(others) == 0:
 		return "All"
-	case len(others) < len(some)/2:
+	case len(others) <= 2 && len(others) < len(some):
 		return "All but " + code(others)
 	}
-	return code(some)
+	var parts []string
+	for len(some) > 0 {
+		first, run := slices.Index(all, some[0]), 1
+		for run < len(some) && some[run] == all[first+run] {
+			run++
+		}
+		if run > 3 {
+			parts = append(parts, code(some[:1])+" to "+code(some[run-1:run]))
+		} else {
+			parts = append(parts, code(some[:run]))
+		}
+		some = some[run:]
+	}
+	return strings.Join(parts, ", ")
 }

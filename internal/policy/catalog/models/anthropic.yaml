@@ -319,7 +319,7 @@
   cacheMarkers: {ttl: Refused}
   fields: {"tools[].strict": Refused}
 - {models: [anthropic.claude-opus-4-1, anthropic.claude-opus-4, anthropic.claude-opus-4-0], confidence: Reported, maxOutputTokens: 32000}
-- {models: [anthropic.claude-3-7-sonnet], confidence: Documented, maxOutputTokens: 128000, notes: "More than 64,000 output tokens need the beta output-128k-2025-02-19."}
+- {models: [anthropic.claude-3-7-sonnet], notes: "To use the beta output-128k-2025-02-19, raise maxOutputTokens."}
 - {models: [anthropic.claude-3-5-sonnet, anthropic.claude-3-5-haiku], confidence: Documented, maxOutputTokens: 8192}
 - {models: [anthropic.claude-3-5-haiku], scope: {provider: Bedrock}, confidence: Reported, inputs: {images: Refused}, cacheMarkers: {ttl: Refused}}
 - models: [anthropic.claude-3-5-sonnet, anthropic.claude-3-opus, anthropic.claude-3-sonnet, anthropic.claude-3-haiku]
