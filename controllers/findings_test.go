@@ -2,6 +2,7 @@ package controllers_test
 
 import (
 	"fmt"
+	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -102,6 +103,36 @@ var _ = Describe("Findings", func() {
 		one.follow()
 		Expect(k8s.Delete(ctx, two.Pod)).To(Succeed())
 		Eventually(statusOf(gateway)).Should(HaveField("Learned", BeEmpty()))
+	})
+
+	It("offer a profile for each scope", func() {
+		learned := func(protocol v1alpha1.Protocol) policy.Learned {
+			return policy.Learned{Model: "acme.new", Scope: v1alpha1.FactScope{Protocol: protocol}, Facts: v1alpha1.ModelFacts{Sampling: "None"}}
+		}
+		pod := createPod("one")
+		pod.follow(learned(v1alpha1.ProtocolResponses), learned(v1alpha1.ProtocolConverse))
+		pod.setReady("True")
+		Eventually(statusOf(gateway)).Should(HaveField("Learned", HaveLen(2)))
+		status, err := statusOf(gateway)()
+		Expect(err).NotTo(HaveOccurred())
+		for _, entry := range status.Learned {
+			Expect(entry.Profile).To(ContainSubstring("protocol: " + string(entry.Scope.Protocol)))
+			profile := &unstructured.Unstructured{}
+			Expect(yaml.Unmarshal([]byte(entry.Profile), profile)).To(Succeed())
+			Eventually(statusOf(create(profile))).Should(beReady())
+		}
+	})
+
+	It("add up the refusals that nothing could mend", func() {
+		for _, name := range []string{"one", "two"} {
+			pod := createPod(name)
+			pod.answer(func(w http.ResponseWriter, _ *http.Request) {
+				fmt.Fprint(w, `{"unmended":[{"model":"acme.a","shape":"no _","count":1},{"model":"acme.b","shape":"no _","count":173}]}`)
+			})
+			pod.setReady("True")
+		}
+		Eventually(statusOf(gateway)).Should(HaveField("Unmended", HaveExactElements(
+			v1alpha1.UnmendedRefusal{Model: "acme.b", Shape: "no _", Count: 300}, v1alpha1.UnmendedRefusal{Model: "acme.a", Shape: "no _", Count: 2})))
 	})
 
 	It("show a bounded number of learned models", func() {

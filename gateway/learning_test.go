@@ -69,7 +69,8 @@ var _ = Describe("Learning", func() {
 					for _, calls := range []int{2, 1} {
 						Expect(post(200, calls, model, extra+mode, "Anthropic-Beta: "+beta).Changes()).To(ContainSubstring("learned=" + kind))
 					}
-					Expect(learned()).To(MatchJSON(`[{"model":"anthropic.` + model + `","facts":` + facts + `}]`))
+					Expect(learned()).To(MatchJSON(`[{"model":"anthropic.` + model + `","facts":` + facts +
+						`,"scope":{"provider":"Bedrock","protocol":"` + protocol + `","endpoint":"Runtime"}}]`))
 					Expect(stack.Admin("/metrics").Body).To(ContainSubstring(`outcrop_learned_facts{fact="` + kind + `"} 1`))
 					Eventually(func() int { return strings.Count(string(stack.Log.Contents()), "learned from a rejection") }).Should(Equal(1))
 				},
@@ -84,10 +85,10 @@ var _ = Describe("Learning", func() {
 		}
 	}
 
-	It("leaves out what a rejection implies, and remembers only what it states", func() {
-		Expect(post(200, 2, modern, legacyThinking+warm).Changes()).To(SatisfyAll(ContainSubstring("thinking=adaptive"), ContainSubstring("dropped=temperature")))
-		Expect(stack.Admin("/policy").Get("learned.0.facts.@keys.#")).To(Equal("1"))
-		post(200, 2, old, adaptive+`,"output_config":{"effort":"high"}`)
+	It("mends several refusals in one request, and remembers each", func() {
+		Expect(post(200, 3, modern, legacyThinking+warm).Changes()).To(SatisfyAll(ContainSubstring("thinking=adaptive"), ContainSubstring("dropped=temperature")))
+		post(200, 1, modern, legacyThinking+warm)
+		post(200, 3, old, adaptive+`,"output_config":{"effort":"high"}`)
 	})
 
 	It("learns of an ARN that hides its model", func() {
@@ -117,7 +118,8 @@ var _ = Describe("Learning", func() {
 	})
 
 	It("gives the first error when the second is about what the retry added", func() {
-		start(rejectFirst(refusesBudget, "This model does not support the effort parameter."))
+		const refusesEffort = "This model does not support the effort parameter."
+		start(rejectFirst(refusesBudget, refusesEffort, refusesEffort))
 		reply := post(400, 0, modern, legacyThinking)
 		Expect(reply.Get("error.message")).To(Equal(refusesBudget))
 		Expect(reply.Changes()).To(BeEmpty())
@@ -131,19 +133,30 @@ var _ = Describe("Learning", func() {
 		},
 		Entry("for a text quoted inside another", middle, legacyThinking, "Unknown tool: "+refusesBudget),
 		Entry("for something that the request did not hold", middle, warm, refusesBudget),
-		Entry("against the catalogue", "claude-sonnet-4-6", legacyThinking, refusesBudget),
-		Entry("for a beta when all are known", middle, `,"anthropic_beta":["context-1m-2025-08-07"]`, "invalid beta flag"),
+		Entry("for a known beta that unlocks fields", middle, `,"anthropic_beta":["computer-use-2025-11-24"]`, "invalid beta flag"),
 	)
 
-	DescribeTable("learns nothing from a caller's own mistake",
-		func(extra string) {
-			post(400, 1, middle, extra)
-			Expect(learned()).To(BeEmpty())
+	DescribeTable("overrules the catalogue",
+		func(extra, message string) {
+			start(rejectFirst(message))
+			Expect(post(200, 1, "claude-sonnet-4-6", extra).Changes()).To(ContainSubstring("learned="))
 		},
-		Entry("a field named like a rejection", legacyThinking+fmt.Sprintf(`,%q:1`, refusesBudget+" Use")),
-		Entry("a pair of samplers", warm+`,"top_p":0.5`),
-		Entry("a temperature with thinking", legacyThinking+warm),
+		Entry("on thinking", legacyThinking, refusesBudget),
+		Entry("on a beta", `,"anthropic_beta":["context-1m-2025-08-07"]`, "invalid beta flag"),
 	)
+
+	It("learns nothing from a field named like a rejection", func() {
+		post(400, 1, middle, legacyThinking+fmt.Sprintf(`,%q:1`, refusesBudget+" Use"))
+		Expect(learned()).To(BeEmpty())
+	})
+
+	It("leaves other callers their samplers after one sent a pair, or one with thinking", func() {
+		post(200, 2, middle, legacyThinking+warm)
+		Expect(learned()).To(BeEmpty())
+		post(200, 2, middle, warm+`,"top_p":0.5`)
+		Expect(post(200, 1, middle, warm).Changes()).To(BeEmpty())
+		Expect(post(200, 1, middle, `,"top_p":0.5`).Changes()).To(BeEmpty())
+	})
 
 	It("learns nothing from a field named like the effort", func() {
 		post(400, 2, middle, `,"output_config":{"effort":"low"},"output_config.effort":1`, "Anthropic-Beta: effort-2025-11-24")

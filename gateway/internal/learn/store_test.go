@@ -8,6 +8,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
@@ -65,4 +67,37 @@ func TestRequestsShareOneMergedModel(t *testing.T) {
 	store.Teach(second)
 	g.Expect(first.Model.Sampling).To(Equal("None"))
 	g.Expect(second.Model).To(BeIdenticalTo(first.Model))
+}
+
+func TestLessonHoldsOnlyWhereItWasLearned(t *testing.T) {
+	g, store, elsewhere := NewWithT(t), &Store{}, unlisted(0)
+	here := unlisted(0)
+	here.Protocol, elsewhere.Protocol = "Converse", "InvokeModel"
+	store.Remember(Propose(here, nil, "`top_k` is deprecated for this model.")[0][0], "alias")
+	g.Expect(store.Teach(elsewhere)).To(BeEmpty())
+	g.Expect(store.Teach(here)).To(HaveLen(1))
+}
+
+func TestUnmendedCountsAreBoundedAndExpire(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, unmended, refusal := NewWithT(t), &Unmended{}, &apierror.Error{Status: 400}
+		count := func(model int, tenant, shape string) {
+			to := unlisted(model)
+			to.Target, to.Route.Tenant = &v1alpha1.Target{}, tenant
+			unmended.Count(to, refusal, shape)
+		}
+		count(0, "red", "private")
+		g.Expect(unmended.Report()).To(BeEmpty())
+		count(0, "", "quirk")
+		for n := range 2 * maxRefusals {
+			count(1, "", fmt.Sprint(n))
+		}
+		g.Expect(unmended.Report()).To(And(HaveLen(maxShapes+1), ContainElement(HaveField("Shape", "quirk"))))
+		for n := range 2 * maxRefusals {
+			count(n, "", "quirk")
+		}
+		g.Expect(unmended.Report()).To(HaveLen(maxRefusals))
+		time.Sleep(refusalLifetime)
+		g.Expect(unmended.Report()).To(BeEmpty())
+	})
 }
