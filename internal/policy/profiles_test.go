@@ -53,6 +53,9 @@ var _ = Describe("Model profiles", func() {
 		Entry(nil, `models: ["claude-*"], runtimeID: a.b`, "spec.runtimeID", "lists no pattern"),
 		Entry(nil, `models: [claude-x], fields: {"tools[0].strict": Refused}`, "spec.fields", "tools[].strict"),
 		Entry(nil, `models: [claude-x], betas: {b: {fields: [a, "a..b"]}}`, "spec.betas[b].fields[1]", "tools[].strict"),
+		Entry(nil, `models: [claude-x], rejections: [{message: "a)|(b", facts: {sampling: None}}]`, "spec.rejections[0].message", "unexpected )"),
+		Entry(nil, `models: [claude-x], rejections: [{message: "no"}]`, "spec.rejections[0].message", "give facts"),
+		Entry(nil, `models: [claude-x], rejections: [{message: "no", facts: {fields: {a..b: Refused}}}]`, "spec.rejections[0].facts.fields", "tools[].strict"),
 	)
 
 	It("keep the facts that they leave out, and override with an empty list", func() {

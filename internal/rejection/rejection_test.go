@@ -63,7 +63,7 @@ var _ = DescribeTable("A rejection states its fact in any wrapper, unless a call
 	Entry(nil, `Unsupported value: 'minimal' is not supported with the 'gpt-9' model. Supported values are: 'none', 'low', and 'high'.`, `{"effortLevels":["none","low","high"]}`),
 	Entry(nil, "`top_p` is deprecated for this model.", `{"sampling":"None"}`),
 	Entry(nil, "`temperature` and `top_p` cannot both be specified for this model. Please use only one.", `{"sampling":"NotBoth"}`),
-	Entry(nil, "`top_k` must be unset when thinking is enabled.", `once {"fields":{"additionalModelRequestFields.top_k":"Refused"}}`),
+	Entry(nil, "`top_k` must be unset when thinking is enabled.", `once {"fields":{"top_k":"Refused"}}`),
 	Entry(nil, "temperature: range: 0..1", ``),
 
 	Entry(nil, "The maximum tokens you requested exceeds the model limit of 10000. Try again.", `{"maxOutputTokens":10000}`),

@@ -25,6 +25,7 @@ func (p *Planner) buildInformed(to *policy.Destination, changes hub.Changes) (*P
 	if err == nil && planned.To.Place() != place && !p.Call.Count {
 		// Planning chose another protocol, which has lessons of its own.
 		moved := *planned.To
+		moved.AdaptiveBy = "" // a lesson may have set it
 		moved.Assume(moved.Model.Unlearned().At(moved.Place()))
 		if there := p.Lessons.Teach(&moved); len(there)+len(taught) > 0 {
 			taught = there

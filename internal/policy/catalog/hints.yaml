@@ -15,13 +15,13 @@ fields:
   fields: [additionalModelRequestFields.top_p, additionalModelRequestFields.topP, top_p, inferenceConfig.topP]
   pinnedBy: sampling
 - names: [top_k, topK, inferenceConfig.topK]
-  fields: [additionalModelRequestFields.top_k, additionalModelRequestFields.topK, top_k, additionalModelRequestFields.inferenceConfig.topK]
+  fields: [top_k, topK, inferenceConfig.topK]
   pinnedBy: sampling
-- {names: [frequency_penalty], fields: [frequency_penalty, additionalModelRequestFields.frequency_penalty]}
-- {names: [presence_penalty], fields: [presence_penalty, additionalModelRequestFields.presence_penalty]}
-- {names: [repetition_penalty], fields: [repetition_penalty, additionalModelRequestFields.repetition_penalty]}
-- {names: [min_p], fields: [min_p, additionalModelRequestFields.min_p]}
-- {names: [seed], fields: [seed, additionalModelRequestFields.seed]}
+- {names: [frequency_penalty], fields: [frequency_penalty]}
+- {names: [presence_penalty], fields: [presence_penalty]}
+- {names: [repetition_penalty], fields: [repetition_penalty]}
+- {names: [min_p], fields: [min_p]}
+- {names: [seed], fields: [seed]}
 - names: [stop, stop_sequences, stopSequences, inferenceConfig.stopSequences]
   facts: {stopSequences: Refused}
 
@@ -29,11 +29,11 @@ fields:
 - {names: [output_config.effort], facts: {effortLevels: []}, beta: effort-2025-11-24}
 - names: [effort, outputConfig.effort, reasoning_effort, reasoning.effort, reasoning, reasoning_config, reasoningConfig, output_config]
   facts: {effortLevels: []}
-- {names: [reasoning_effort], fields: [reasoning_effort, additionalModelRequestFields.reasoning_effort], pinnedBy: effortLevels}
-- {names: [reasoning_config], fields: [additionalModelRequestFields.reasoning_config], pinnedBy: effortLevels}
-- {names: [reasoningConfig], fields: [additionalModelRequestFields.reasoningConfig], pinnedBy: effortLevels}
-- {names: [reasoning], fields: [reasoning, additionalModelRequestFields.reasoning], pinnedBy: effortLevels}
-- {names: [thinking], fields: [thinking, additionalModelRequestFields.thinking]}
+- {names: [reasoning_effort], fields: [reasoning_effort], pinnedBy: effortLevels}
+- {names: [reasoning_config], fields: [reasoning_config], pinnedBy: effortLevels}
+- {names: [reasoningConfig], fields: [reasoningConfig], pinnedBy: effortLevels}
+- {names: [reasoning], fields: [reasoning], pinnedBy: effortLevels}
+- {names: [thinking], fields: [thinking]}
 - {names: [thinking.display, thinking.adaptive.display, thinking.enabled.display], fields: [thinking.display]}
 - {names: [reasoning.summary], fields: [reasoning.summary]}
 - {names: ["messages[].output_config"], fields: ["messages[].output_config"], beta: mid-conversation-output-config-2026-07-01}
@@ -55,13 +55,14 @@ fields:
   fields: ["tools[].eager_input_streaming"]
 - {names: ["tools[].input_examples", "tools[].custom.input_examples"], fields: ["tools[].input_examples"], beta: tool-examples-2025-10-29}
 - {names: ["tools[].defer_loading", "tools[].custom.defer_loading"], fields: ["tools[].defer_loading"], beta: tool-search-tool-2025-10-19}
-- {names: [parallel_tool_calls], fields: [parallel_tool_calls, additionalModelRequestFields.parallel_tool_calls]}
+- {names: [parallel_tool_calls], fields: [parallel_tool_calls]}
 - {names: [toolConfig.toolChoice.tool], facts: {namedTool: Refused}}
 - {names: [toolConfig.toolChoice.any, toolConfig.toolChoice, toolChoice], facts: {forcedTools: Refused}}
 - {names: [toolConfig.toolChoice.auto, toolConfig.toolChoice, toolChoice], fields: [toolConfig.toolChoice.auto]}
 - {names: [status, toolResult.status, "*.toolResult.status"], facts: {toolResultStatus: Refused}}
 - names: [output_config.format, output_config, outputConfig, outputConfig.textFormat, textFormat, response_format, text.format]
   facts: {structuredOutput: Refused}
+- {names: [output_config, outputConfig], facts: {structuredOutput: Refused, effortLevels: []}}
 
 # Cache markers.
 - {names: [cache_control], fields: [cache_control]}
@@ -79,7 +80,6 @@ fields:
       system[].cache_control.scope: Refused
       tools[].cache_control.scope: Refused
       messages[].content[].cache_control.scope: Refused
-  once: true
 - {names: [prompt_cache_key], fields: [prompt_cache_key]}
 - {names: [prompt_cache_retention], fields: [prompt_cache_retention]}
 - {names: [prompt_cache_options], fields: [prompt_cache_options]}
@@ -90,9 +90,10 @@ fields:
 - {names: [speed], fields: [speed], beta: fast-mode-2026-02-01}
 - {names: [performanceConfig, performanceConfig.latency], fields: [performanceConfig]}
 - {names: [prediction], fields: [prediction]}
-- {names: [metadata], fields: [metadata, additionalModelRequestFields.metadata]}
+- {names: [metadata], fields: [metadata]}
+- {names: ["input[].status"], fields: ["input[].status"]}
 - {names: [client_metadata], fields: [client_metadata]}
-- {names: [user], fields: [user, additionalModelRequestFields.user]}
+- {names: [user], fields: [user]}
 - {names: [safety_identifier], fields: [safety_identifier]}
 - {names: [stream_options], fields: [additionalModelRequestFields.stream_options]}
 - {names: [stream_options.include_obfuscation], fields: [stream_options.include_obfuscation]}
