@@ -88,7 +88,7 @@ var _ = Describe("Learning", func() {
 	It("mends several refusals in one request, and remembers each", func() {
 		Expect(post(200, 3, modern, legacyThinking+warm).Changes()).To(SatisfyAll(ContainSubstring("thinking=adaptive"), ContainSubstring("dropped=temperature")))
 		post(200, 1, modern, legacyThinking+warm)
-		post(200, 3, old, adaptive+`,"output_config":{"effort":"high"}`)
+		post(200, 2, old, adaptive+`,"output_config":{"effort":"high"}`)
 	})
 
 	It("learns of an ARN that hides its model", func() {
