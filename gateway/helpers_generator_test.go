@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -213,6 +214,13 @@ func (g *generator) reply() gist {
 			gistBlock{Kind: "thinking", Text: pick(g, "", text()), Signature: g.base64()},
 			gistBlock{Kind: "redacted_thinking", Text: g.base64()},
 			gistBlock{Kind: "tool_use", ID: g.name("toolu_"), Name: "weather", Text: gistJSON(toJSON(g.input()))}))
+	}
+	// A reason that contradicts the content would be corrected.
+	switch calls := slices.ContainsFunc(reply.Blocks, func(b gistBlock) bool { return b.Kind == "tool_use" }); {
+	case calls && reply.Stop == "end_turn":
+		reply.Stop = "tool_use"
+	case !calls && reply.Stop == "tool_use":
+		reply.Stop = "end_turn"
 	}
 	return reply
 }

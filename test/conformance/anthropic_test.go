@@ -65,7 +65,8 @@ func (d *anthropicDriver) send(ctx context.Context, results []result) (reply, er
 		return reply{}, err
 	}
 	d.params.Messages = append(d.params.Messages, message.ToParam())
-	r := reply{stop: stopOf(message.StopReason, "end_turn", "tool_use"), input: message.Usage.InputTokens, output: message.Usage.OutputTokens}
+	r := reply{stop: stopOf(message.StopReason, "end_turn", "tool_use"), output: message.Usage.OutputTokens,
+		input: message.Usage.InputTokens + message.Usage.CacheReadInputTokens + message.Usage.CacheCreationInputTokens}
 	for _, block := range message.Content {
 		r.text, r.reasoning = r.text+block.Text, r.reasoning+block.Thinking
 		if block.Type == "tool_use" {

@@ -82,7 +82,7 @@ func (d *converseDriver) send(ctx context.Context, results []result) (reply, err
 	d.input.Messages = append(d.input.Messages, message)
 	r := reply{stop: stopOf(out.StopReason, "end_turn", "tool_use")}
 	if out.Usage != nil {
-		r.input, r.output = int64(aws.ToInt32(out.Usage.InputTokens)), int64(aws.ToInt32(out.Usage.OutputTokens))
+		r.input, r.output = int64(aws.ToInt32(out.Usage.TotalTokens)-aws.ToInt32(out.Usage.OutputTokens)), int64(aws.ToInt32(out.Usage.OutputTokens))
 	}
 	for _, block := range message.Content {
 		switch b := block.(type) {

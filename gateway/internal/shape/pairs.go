@@ -80,10 +80,11 @@ type matcher struct {
 }
 
 // open notes a call. One whose id is taken or empty gets a new one, where the protocol demands that.
+// A flat protocol may take a repeated id, so there only a translated request's are changed.
 func (p *pass) open(m *matcher, call j.Value, turn int) j.Value {
 	id := p.callID.get(call).Text()
 	m.used[id]++
-	if !p.flat && (m.used[id] > 1 || id == "") {
+	if (!p.flat || p.r.Translation != nil) && (m.used[id] > 1 || id == "") {
 		call = p.callID.set(call, j.String(shortID(id+" "+strconv.Itoa(m.used[id]))))
 		p.byProtocol(hub.RuleReshaped, "tool_id")
 	}
@@ -224,10 +225,10 @@ func (p *pass) pairItems(m *matcher) (paired []j.Value) {
 		}
 		answered = p.speaker(turn) != "assistant"
 		if k == kindCall {
-			p.open(m, turn, i)
+			turns[i] = p.open(m, turn, i)
 		}
-		for _, call := range turn.Get("tool_calls").Items() {
-			p.open(m, call, i)
+		if calls := turn.Get("tool_calls"); calls.Len() > 0 {
+			turns[i] = turn.Set("tool_calls", calls.Map(func(_ int, call j.Value) j.Value { return p.open(m, call, i) }))
 		}
 		if k != kindResult {
 			lastTurn = i
@@ -238,7 +239,9 @@ func (p *pass) pairItems(m *matcher) (paired []j.Value) {
 			if call.turn != lastTurn {
 				p.byProtocol(hub.RuleReshaped, "tool_result_order")
 			}
-			after[call.turn], turns[i] = append(after[call.turn], turn), j.Value{}
+			after[call.turn], turns[i] = append(after[call.turn], call.result), j.Value{}
+		case call != nil:
+			turns[i] = call.result
 		case call == nil && (adjacent || !stored && m.used[p.resultID.get(turn).Text()] == 0):
 			turns[i] = hub.Message("user", j.Array(p.asText(turn)...))
 		}

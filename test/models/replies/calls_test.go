@@ -79,22 +79,29 @@ var _ = Describe("Tool calls", func() {
 		Expect(b.call("Responses", "Stored", false).Get("output.0.call_id")).To(Equal("call_0"))
 	})
 
-	It("separates ids that a history repeats, in the same way on each turn", func() {
-		s := gatewaytest.Start(gatewaytest.Setup{})
+	DescribeTable("are separated where a history repeats an id, in the same way on each turn", func(target string) {
+		s := gatewaytest.Start(gatewaytest.Setup{Objects: []string{gatewaytest.Route("r", "models: [m], targets: [{"+target+"}]")}})
 		const (
 			call   = `{"type":"tool_use","id":"call_0","name":"look","input":{}}`
 			result = `{"type":"tool_result","tool_use_id":"call_0","content":"ok"}`
 			once   = `,{"role":"assistant","content":[` + call + `]},{"role":"user","content":[` + result + `]}`
 			twice  = `,{"role":"assistant","content":[` + call + `,` + call + `]},{"role":"user","content":[` + result + `,` + result + `]}`
 		)
-		for _, model := range []string{"anthropic.claude-sonnet-4-6", "amazon.nova-pro-v1:0"} {
-			for turns, want := range map[string][]string{once + once: {"call_0", "call_0", "call_0_2", "call_0_2"},
-				once + once + twice: {"call_0", "call_0", "call_0_2", "call_0_2", "call_0_3", "call_0_4", "call_0_3", "call_0_4"}} {
-				reply := s.Post("/v1/messages", `{"model":"`+model+`","max_tokens":99,"tools":[{"name":"look","input_schema":{"type":"object"}}],"messages":[{"role":"user","content":"Go"}`+turns+`]}`)
-				Expect(reply.Status).To(Equal(200), reply.Body)
-				Expect(reply.Changes()).To(ContainSubstring("reshaped=tool_id"))
-				Expect(regexp.MustCompile(`call_0\w*`).FindAllString(string(s.Sent().Body), -1)).To(Equal(want))
+		sent := func(turns string) (ids []string) {
+			reply := s.Post("/v1/messages", `{"model":"m","max_tokens":99,"tools":[{"name":"look","input_schema":{"type":"object"}}],"messages":[{"role":"user","content":"Go"}`+turns+`]}`)
+			Expect(reply.Status).To(Equal(200), reply.Body)
+			Expect(reply.Changes()).To(ContainSubstring("reshaped=tool_id"))
+			for _, match := range regexp.MustCompile(`(?:id|Id)":"(\w+)"`).FindAllStringSubmatch(string(s.Sent().Body), -1) {
+				ids = append(ids, match[1])
 			}
+			return ids
 		}
-	})
+		ids := sent(once + once + twice)
+		Expect(ids).To(HaveLen(8))
+		calls := []string{ids[0], ids[2], ids[4], ids[5]}
+		Expect([]string{ids[1], ids[3], ids[6], ids[7]}).To(Equal(calls))
+		Expect(slices.Compact(slices.Sorted(slices.Values(calls)))).To(HaveLen(4))
+		Expect(sent(once + once)).To(Equal(ids[:4]))
+	}, Entry(nil, "model: us.anthropic.claude-sonnet-4-6"), Entry(nil, `model: "us.amazon.nova-pro-v1:0"`), Entry(nil, "model: openai.gpt-5.5"),
+		Entry(nil, "model: zai.glm-5, endpoint: Mantle"))
 })
