@@ -67,7 +67,8 @@ var _ = Describe("probe", func() {
 		Expect(err).NotTo(HaveOccurred())
 		facts := map[string]v1alpha1.ModelFacts{}
 		for _, profile := range set.Profiles {
-			facts[strings.TrimPrefix(string(profile.Spec.Models[0]), "anthropic.claude-")] = profile.Spec.ModelFacts
+			name := strings.TrimPrefix(string(profile.Spec.Models[0]), "anthropic.claude-")
+			facts[strings.TrimSpace(name+" "+string(profile.Spec.Scope.Protocol))] = profile.Spec.ModelFacts
 		}
 		return facts
 	}
@@ -89,11 +90,13 @@ var _ = Describe("probe", func() {
 		start(gatewaytest.Setup{})
 		Expect(run(ctx, "--yes")).To(Succeed())
 		counts := v1alpha1.ModelFacts{Confidence: "Probed", Betas: map[string]v1alpha1.BetaFacts{"thinking-token-count-2026-05-13": {Support: v1alpha1.Accepted}}}
+		undocumented := v1alpha1.ModelFacts{Confidence: "Probed", StructuredOutput: v1alpha1.Accepted, CacheMarkers: v1alpha1.CacheMarkerFacts{TTL: v1alpha1.Accepted}}
 		Expect(printed()).To(Equal(map[string]v1alpha1.ModelFacts{
+			"opus-4-1 InvokeModel": undocumented, "sonnet-4 InvokeModel": undocumented,
 			"sonnet-5":  {Confidence: "Probed", SystemMessages: v1alpha1.Accepted},
 			"haiku-4-5": counts, "sonnet-4-5": counts, "opus-4-5": counts, "opus-4-1": counts, "sonnet-4": counts,
 		}), stdout.String())
-		Expect(stderr.String()).To(And(ContainSubstring("mythos-preview is called on Mantle"), ContainSubstring("Not reached: 0 of")))
+		Expect(stderr.String()).To(And(ContainSubstring("mythos-preview in us-east-1, by Messages on Mantle"), ContainSubstring("Not reached: 0 of")))
 	})
 
 	DescribeTable("prints a profile that makes traffic succeed and a second probe silent",
@@ -104,7 +107,8 @@ var _ = Describe("probe", func() {
 			post := func(thinking string) gatewaytest.Reply {
 				return stack.Post("/v1/messages", `{"model":"`+strings.TrimPrefix(model, "anthropic.")+`","thinking":`+thinking+`,`+request)
 			}
-			Expect(post(`{"type":"adaptive"}`).Status).To(Equal(http.StatusBadRequest))
+			post(`{"type":"adaptive"}`)
+			Expect(stack.Simulator.Requests()[0].Status).To(Equal(http.StatusBadRequest))
 
 			args := []string{"--yes", "--model", strings.TrimPrefix(model, "anthropic.")}
 			Expect(run(ctx, args...)).To(Succeed())
@@ -114,11 +118,13 @@ var _ = Describe("probe", func() {
 			Expect(run(ctx, args...)).To(Succeed())
 			Expect(stdout.String()).To(BeEmpty())
 
+			stack = gatewaytest.Start(like(model, other)) // a gateway that has learned nothing
 			stack.Apply("", objects...)
 			for _, thinking := range []string{`{"type":"adaptive"}`, `{"type":"disabled"}`, `{"type":"enabled","budget_tokens":2000}`} {
 				reply := post(thinking)
 				Expect(reply.Status).To(Equal(http.StatusOK), reply.Body)
 			}
+			Expect(stack.Simulator.Requests()).To(HaveLen(3))
 		},
 		func(model, other string) string { return model + " that behaves like " + other },
 		Entry(nil, unlisted, "opus-5-6"),
@@ -194,7 +200,7 @@ var _ = Describe("probe", func() {
 		}
 		Expect(run(ctx, "--yes", "--secrets-dir", secrets)).To(Succeed())
 		Expect(stdout.String()).To(BeEmpty())
-		Expect(stderr.String()).To(And(ContainSubstring("Not reached: 0 of 2."), ContainSubstring("Converse: inconclusive: its targets disagree")))
+		Expect(stderr.String()).To(And(ContainSubstring("Not reached: 0 of 3."), ContainSubstring("Converse: inconclusive: its targets disagree")))
 	})
 
 	DescribeTable("sends nothing without consent",

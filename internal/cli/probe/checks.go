@@ -109,7 +109,6 @@ var checks = []check{
 	{fact: support("structuredOutput"), body: formatted(closedSchema)},
 	{fact: support("schemas.openObjects"), only: notByOpenAI, needs: withFormat, body: formatted(strings.Replace(closedSchema, "false", "true", 1))},
 	{fact: support("schemas.enforcedKeywords.minimum"), needs: withFormat, body: formatted(strings.Replace(closedSchema, `"integer"`, `"integer","minimum":1`, 1))},
-	{fact: support("schemas.enforcedKeywords.maxLength"), needs: withFormat, body: formatted(strings.Replace(closedSchema, `"integer"`, `"string","maxLength":9`, 1))},
 
 	{fact: support("placement.systemPrompt"), body: plain + `,"system":"Be brief."`},
 	{fact: decisive("systemMessages"), only: speaksMessages, body: `"messages":[` + question + `,{"role":"system","content":"Be brief."}]` + capped},

@@ -16,7 +16,7 @@ import (
 // differences gives the facts that a topic's profile must state, or nil if it needs none. A profile holds for every
 // backend, so it takes only what they agree on.
 func differences(t topic, findings []finding, report *Report, progress io.Writer) *v1alpha1.ModelFacts {
-	facts, differs := v1alpha1.ModelFacts{Confidence: "Probed", Betas: map[string]v1alpha1.BetaFacts{}}, false
+	facts, differs := v1alpha1.ModelFacts{Betas: map[string]v1alpha1.BetaFacts{}}, false
 	for i, f := range findings {
 		switch {
 		case slices.ContainsFunc(findings[:i], func(other finding) bool { return other.name == f.name }):
@@ -42,8 +42,9 @@ func (p *Plan) profile(t topic, facts *v1alpha1.ModelFacts) string {
 			earlier = profile.Entry
 		}
 	}
-	merged := (&catalog.Model{ModelFacts: earlier.ModelFacts}).With(facts, "the probe")
+	merged := (&catalog.Model{ModelFacts: earlier.ModelFacts}).With(facts, "the probe").ModelFacts
+	merged.Confidence, merged.Notes = "Probed", earlier.Notes
 	namespace, name, _ := strings.Cut(p.table.Gateway, "/")
 	return policy.EntryYAML(types.NamespacedName{Namespace: namespace, Name: name}, t.model,
-		catalog.Entry{Scope: t.scope, Rejections: earlier.Rejections, ModelFacts: merged.ModelFacts})
+		catalog.Entry{Scope: t.scope, Rejections: earlier.Rejections, ModelFacts: merged})
 }

@@ -62,6 +62,18 @@ var _ = Describe("Content", func() {
 		Expect(joined(events(b.call("Responses", "Converse", true)), "item.result")).To(Equal("YWJj"))
 	})
 
+	It("takes a reply with an image back as history", func() {
+		const ask = `{"role":"user","content":"Draw"}`
+		b.whole = converseReply(`{"text":"Here"},{"image":{"format":"png","source":{"bytes":"YWJj"}}}`, "end_turn")
+		chat := b.Post("/v1/chat/completions", `{"model":"Converse","messages":[`+ask+`,`+b.call("Chat", "Converse", false).Get("choices.0.message")+`,`+ask+`]}`)
+		Expect(chat.Status).To(Equal(200), chat.Body)
+		Expect(chat.Changes()).To(ContainSubstring("images"))
+		output := b.call("Responses", "Converse", false)
+		responses := b.Post("/v1/responses", `{"model":"Converse","input":[`+ask+`,`+output.Get("output.0")+`,`+output.Get("output.1")+`,`+ask+`]}`)
+		Expect(responses.Status).To(Equal(200), responses.Body)
+		Expect(responses.Changes()).To(ContainSubstring("image_generation_call"))
+	})
+
 	It("gives a Converse caller only the stop reasons of its API", func() {
 		for _, reason := range []string{"pause_turn", "compaction"} {
 			b.whole = messagesReply("", `"stop_reason":"`+reason+`"`)

@@ -59,7 +59,10 @@ func (d *decoder) plain(blocks []j.Value, message j.Value, media bool) []j.Value
 func (d *decoder) assistant(message j.Value) (blocks []j.Value) {
 	// Clients echo a reply whole, with what their SDK derived from it.
 	d.Only(message, "role", "content", "name", "cache_control", "tool_calls", "refusal",
-		"reasoning_details", "reasoning_content", "reasoning", "annotations", "parsed", "provider_specific_fields")
+		"reasoning_details", "reasoning_content", "reasoning", "annotations", "parsed", "provider_specific_fields", "images")
+	if message.Get("images").Len() > 0 {
+		d.Lose("messages[].images") // no model takes an image in its own turn
+	}
 	d.Each(message, "reasoning_details", func(detail j.Value) {
 		data := detail.Get("data")
 		switch block := d.Unseal(data); {

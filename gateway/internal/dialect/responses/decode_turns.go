@@ -53,6 +53,8 @@ func (d *decoder) item(turns *openai.Conversation, item j.Value) {
 	case "additional_tools", "configuration_update": // read with the request's own settings
 	case "web_search_call", "tool_search_call", "tool_search_output":
 		d.Lose("input:" + kind) // what came of a search is in the items after it
+	case "image_generation_call":
+		d.Lose("input:" + kind) // no model takes an image in its own turn
 	case "item_reference":
 		d.Invalid(kind, needsState+"; "+hub.StorageAdvice)
 	default:
