@@ -115,7 +115,7 @@ func checkReply(reply string) error {
 		return true
 	})
 	switch {
-	case failed:
+	case isReply && failed:
 		return upstream.Reword(openai.Failure(body.Get("error")))
 	case isReply:
 		return nil
