@@ -30,6 +30,8 @@ type Plan struct {
 	Dialect hub.Dialect
 	// Edit, if set, changes the reply, or each of its frames. A frame that it empties is left out.
 	Edit func(string) string
+	// Stored is set if Bedrock keeps the reply, for later requests to refer to.
+	Stored bool
 	// Diverted is set on a count that goes to Mantle though the target does not.
 	Diverted bool
 	// Translation is nil if the reply goes to the caller as it is.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/responses"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -21,13 +22,14 @@ func (p *Plan) guardStorage(request *hub.Request, body j.Value) (j.Value, error)
 		return body, apierror.Invalid("conversation, item_reference: the gateway cannot tell whose they are; send the items themselves, or previous_response_id; %s", hub.StorageAdvice)
 	}
 	store, previous := body.Get("store"), body.Get("previous_response_id")
-	if !route.Spec.AllowStore || request.Translation != nil {
+	translated := request.Call.Dialect != responses.Dialect{}
+	if !route.Spec.AllowStore || translated {
 		if previous.Present() || body.Get("background").True() {
 			return body, apierror.Invalid("previous_response_id, background: ModelRoute %s stores no responses; send the whole conversation, or set its allowStore", route.Name)
 		}
 		if store.True() {
 			request.Changes.Lose(hub.RuleDropped, "store", "ModelRoute "+route.Name)
-		} else if !store.Present() && request.Translation == nil {
+		} else if !store.Present() && !translated {
 			request.Changes.Add(hub.RuleAdded, "store:false", "ModelRoute "+route.Name)
 		}
 		if store.True() || !store.Present() {
@@ -36,6 +38,7 @@ func (p *Plan) guardStorage(request *hub.Request, body j.Value) (j.Value, error)
 		return body.Set("store", j.Bool(false)), nil
 	}
 
+	p.Stored = store.True() || !store.Present()
 	ids := newResponseIDs(request.Call.Caller.Secret, p.To.Target.Backend+"/"+string(p.To.Endpoint))
 	if previous.Present() {
 		id, ours := ids.open(previous.Text())

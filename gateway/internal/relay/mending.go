@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"net/http"
 
-	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	"github.com/outcrop-dev/outcrop/gateway/internal/plan"
 )
@@ -21,13 +20,9 @@ func (r *Relay) mending(p *plan.Plan) *hub.Mending {
 		}
 		r.Caller.Header()[header] = []string{p.Changes.String()}
 	}}
-	if p.To.Model.Replies.CallIDs == "Repeated" && !mayStore(p) {
+	// A stored reply keeps its ids, since Bedrock knows each call only by the one that it gave.
+	if p.To.Model.Replies.CallIDs == "Repeated" && !p.Stored {
 		m.Salt = rand.Text()
 	}
 	return m
-}
-
-// mayStore reports whether Bedrock may keep the reply. It then knows each call only by the id that it gave.
-func mayStore(p *plan.Plan) bool {
-	return p.To.Route.Spec.AllowStore && p.To.Protocol == v1alpha1.ProtocolResponses && p.Edit != nil
 }

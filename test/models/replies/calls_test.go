@@ -77,6 +77,8 @@ var _ = Describe("Tool calls", func() {
 		b := start("replies: {callIDs: Repeated}")
 		b.calling("Stored")
 		Expect(b.call("Responses", "Stored", false).Get("output.0.call_id")).To(Equal("call_0"))
+		Expect(b.call("Responses", "Stored", false, `,"store":false`).Get("output.0.call_id")).To(MatchRegexp(`^call_\w{24}$`))
+		Expect(b.call("Messages", "Stored", false).Get("content.0.id")).To(MatchRegexp(`^call_\w{24}$`))
 	})
 
 	DescribeTable("are separated where a history repeats an id, in the same way on each turn", func(target string) {
