@@ -27,6 +27,7 @@ func wrapped(message string) []string {
 		message, conversePrefix + message,
 		conversePrefix + `{"error":{"code":"x","message":` + strconv.Quote(message) + `}}`,
 		conversePrefix + `Mantle streaming error for requestId 1f-2e: ErrorEvent { error: APIError { type: "BadRequestError", code: Some(400), message: "` + message + `", param: None } }`,
+		`ErrorEvent { error: APIError { type: "BadRequestError", code: None, message: "` + message + `" } }`,
 	}
 }
 
@@ -85,6 +86,7 @@ var _ = DescribeTable("A rejection states its fact in any wrapper, unless a call
 	Entry(nil, "This model doesn't support the toolConfig.toolChoice.tool field. Remove it.", `{"namedTool":"Refused"}`),
 	Entry(nil, "This model doesn't support the status field. Remove status and try again.", `{"toolResultStatus":"Refused"}`),
 	Entry(nil, "tools.3.custom.strict: Extra inputs are not permitted", `{"fields":{"tools[].strict":"Refused"}}`),
+	Entry(nil, "Too many strict tools (25).", `once {"fields":{"tools[].strict":"Refused"}}`),
 	Entry(nil, "output_config.format: Extra inputs are not permitted", `{"structuredOutput":"Refused"}`),
 
 	Entry(nil, "This model doesn't support system messages. Try again without one.", `{"placement":{"systemPrompt":"Refused"}}`),

@@ -17,7 +17,7 @@ const (
 var wrappers = []*regexp.Regexp{
 	regexp.MustCompile(`(?s)^The model returned the following errors: (.+)`),
 	regexp.MustCompile(`(?s)^Mantle (?:streaming )?error(?: for requestId [\w-]+)?: (.+)`),
-	regexp.MustCompile(`(?s)^ErrorEvent \{ error: APIError \{ type: "\w+", code: [^,]+, message: "(.+)", param: `),
+	regexp.MustCompile(`(?s)^ErrorEvent \{ error: APIError \{ type: "\w+", code: [^,]+, message: "(.+?)"(?:, param: | \} \})`),
 	// The gateway puts this before an overflow, for the clients that know no other wording.
 	regexp.MustCompile(`(?s)^prompt is too long: (.+)`),
 }

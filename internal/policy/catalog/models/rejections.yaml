@@ -118,6 +118,9 @@
     once: true
   - message: '(?:[\w.]+: )?Schema type ''oneOf'' is not supported'
     facts: {schemas: {enforcedKeywords: {oneOf: Refused}}}
+  - message: Too many strict tools|Compiled grammar size \S+ exceeds|The compiled grammar is too large|Schema is too complex
+    facts: {fields: {"tools[].strict": Refused}}
+    once: true
   - message: 'Grammar error: Unimplemented keys: \[(?P<enforcedKeywords>[\w", \\]+)\]'
 
   # Betas and versions.
