@@ -31,6 +31,12 @@ var _ = Describe("Cache markers", func() {
 		Expect(gateway.sent("messages.#.content.0.prompt_cache_breakpoint.mode")).To(MatchJSON(`["explicit","explicit","explicit"]`))
 	})
 
+	It("become breakpoints within one dialect too", func() {
+		gateway := serve(gptChat)
+		gateway.served(chatPath, `"messages":[{"role":"user","content":[{"type":"text","text":"Hi",`+mark+`}]}]`)
+		Expect(gateway.sent("messages.0.content")).To(Equal(`[{"type":"text","text":"Hi",` + point + `}]`))
+	})
+
 	It("are dropped for a model that takes none", func() {
 		gateway := serve(`{model: openai.gpt-5.5}`)
 		Expect(gateway.served(messagesPath, marked).Changes()).To(ContainSubstring("dropped=cache_control"))

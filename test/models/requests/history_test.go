@@ -1,8 +1,11 @@
 package requests_test
 
 import (
+	"strconv"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/tidwall/gjson"
 )
 
 var _ = Describe("A replayed history", func() {
@@ -42,6 +45,20 @@ var _ = Describe("A replayed history", func() {
 			})
 		})
 	}
+
+	It("keeps the text of arguments that were cut at any point", func() {
+		const whole = `{"a": [1.0, null, {"b":"\"x\\\u00e9"}]}`
+		gateway := serve(gptChat)
+		for end := 1; end <= len(whole); end++ {
+			gateway.served(chatPath, chat(`{"role":"assistant","tool_calls":[{"id":"c1","type":"function","function":{"name":"t","arguments":`+strconv.Quote(whole[:end])+`}}]}`))
+			arguments := gjson.Parse(gateway.sent("messages.1.tool_calls.0.function.arguments")).Str
+			Expect(gjson.Valid(arguments)).To(BeTrue(), arguments)
+			if end < len(whole) {
+				arguments = gjson.Get(arguments, "invalid_arguments").Str
+			}
+			Expect(arguments).To(Equal(whole[:end]))
+		}
+	})
 
 	It("loses what Anthropic's SDK added, and nothing else", func() {
 		gateway := serve(claude)

@@ -18,6 +18,7 @@ func (Dialect) Tidy(r *hub.Request) j.Value {
 	}
 	body := t.Tier(r.Call.Body)
 	return body.Set("messages", body.Get("messages").Map(func(_ int, message j.Value) j.Value {
+		message = t.Markers(message)
 		if hub.Role(message) != "assistant" {
 			return message
 		}

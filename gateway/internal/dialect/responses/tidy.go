@@ -23,7 +23,7 @@ func (Dialect) Tidy(r *hub.Request) j.Value {
 		case "function_call":
 			item = t.Arguments(item, argumentsField)
 		}
-		item = r.WithoutFields(item, addedBySDK)
+		item = t.Markers(r.WithoutFields(item, addedBySDK))
 		return item.Set("content", item.Get("content").Map(tidyPart))
 	}))
 }

@@ -124,7 +124,7 @@ func judge(before, after outcome, name string) string {
 		return after.Body
 	case drops:
 		return dropped
-	case after.sent == before.sent:
+	case after.sent == before.sent && after.Changes() == before.Changes():
 		return ignored
 	}
 	return carried

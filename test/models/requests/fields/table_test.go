@@ -14,7 +14,7 @@ import (
 
 // The verdicts.
 const (
-	// carried changes what goes upstream, and nothing is said to be dropped.
+	// carried changes what goes upstream or is applied to the reply, and nothing is said to be dropped.
 	carried = "carried"
 	// dropped is a hint that is left out, and listed in X-Outcrop-Changes.
 	dropped = "dropped"
