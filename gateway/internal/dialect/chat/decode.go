@@ -120,7 +120,7 @@ func (d *decoder) format(body j.Value) {
 		if description := d.Optional(described, "description", j.KindString); !schema.Get("description").Exists() {
 			schema = schema.Set("description", description)
 		}
-		d.SetSchema(schema)
+		d.SetSchema(schema, d.Optional(described, "strict", j.KindBool))
 	default:
 		d.Invalid("type", `must be "text", "json_object" or "json_schema"`)
 	}

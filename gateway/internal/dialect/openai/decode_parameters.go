@@ -52,9 +52,14 @@ func (d *Decoder) SetTier(body j.Value) {
 	}
 }
 
-// SetSchema asks for a reply that fits a JSON schema.
-func (d *Decoder) SetSchema(schema j.Value) {
-	d.Set("output_config", d.Body.Get("output_config").Set("format", j.Typed("json_schema", j.Field("schema", schema))))
+// SetSchema asks for a reply that fits a JSON schema. The hub's format is enforced unless it says otherwise. A caller that
+// does not say gets that only for a schema which strict mode would take as it is.
+func (d *Decoder) SetSchema(schema, strict j.Value) {
+	format := j.Typed("json_schema", j.Field("schema", schema))
+	if !strict.True() && (strict.Present() || !closedSchema(schema)) {
+		format = format.Set("strict", j.Bool(false))
+	}
+	d.Set("output_config", d.Body.Get("output_config").Set("format", format))
 }
 
 // Changing jsonInstruction changes the prefix of conversations under way.

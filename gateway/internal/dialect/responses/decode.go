@@ -143,7 +143,7 @@ func (d *decoder) text(text j.Value) {
 		if !schema.Get("description").Exists() {
 			schema = schema.Set("description", d.Optional(format, "description", j.KindString))
 		}
-		d.SetSchema(schema)
+		d.SetSchema(schema, d.Optional(format, "strict", j.KindBool))
 	default:
 		d.Invalid("type", `must be "text", "json_object" or "json_schema"`)
 	}
