@@ -1,7 +1,9 @@
 package meaning_test
 
 import (
+	"bufio"
 	"net/http"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -51,11 +53,21 @@ var _ = DescribeTable("The simulator takes, at the first try,",
 
 var _ = It("A replayed stream fails over like any other", func() {
 	stack := simulated(gatewaytest.Route("two", `models: [two], targets: [{model: "`+llama+`"}, {model: "us.meta.llama4-scout-17b-instruct-v1:0", priority: 1}]`))
-	stack.Simulator.Inject(bedrocksim.Fault{Error: "ThrottlingException"})
+	stack.Simulator.Inject(bedrocksim.FaultThrottle)
 	got := call(stack, "Messages", "two", ask{stream: true, tools: true})
 	Expect(got.stop).NotTo(BeEmpty(), got.Body)
 	Expect(stack.Sent().Path).To(And(ContainSubstring("scout"), HaveSuffix("/converse")))
 })
+
+var _ = It("A replayed stream is kept alive by pings while the model works", func(ctx SpecContext) {
+	stack := simulated()
+	stack.Simulator.Inject(bedrocksim.FaultStall)
+	path, body := ask{stream: true, tools: true}.render("Messages", llama)
+	line, err := bufio.NewReader(stack.Open(ctx, http.MethodPost, path, body).Body).ReadString('\n')
+	Expect(err).NotTo(HaveOccurred())
+	Expect(line).To(Or(ContainSubstring("ping"), HavePrefix(":")))
+	Expect(stack.Sent().Path).To(HaveSuffix("/converse"))
+}, NodeTimeout(2*time.Minute))
 
 var _ = Describe("A ThinkingPolicy", func() {
 	check := func(effort, caller, model string, request ask, path, want string) {
