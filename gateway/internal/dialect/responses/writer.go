@@ -68,7 +68,9 @@ func (w *writer) response(status string, incomplete, usage j.Value) j.Value {
 	response := w.fixed.Set("id", j.String("resp_"+w.id)).Set("service_tier", j.NonEmpty(w.translation.Header.Get(hub.HeaderTier)))
 	if w.original != nil {
 		response = w.original.response.Or(response)
-		usage = response.Get("usage").Or(usage)
+		if usage.Present() { // a replayed reply has its usage from the start
+			usage = response.Get("usage").Or(usage)
+		}
 	}
 	return response.Set("status", j.String(status)).Set("incomplete_details", incomplete).Set("output", j.Array(w.output...)).Set("usage", usage)
 }
