@@ -70,9 +70,9 @@ var _ = Describe("Messages over Converse", func() {
 	})
 
 	It("keeps the output format when it adds an effort", func() {
-		accepted(ask(opus56, "hi", legacyThinking+`,"output_config":{"format":{"type":"json_schema","schema":{"type":"object"}}}`))
+		accepted(ask(opus56, "hi", legacyThinking+`,"output_config":{"format":{"type":"json_schema","schema":{"type":"object","additionalProperties":false}}}`))
 		Expect(sent(stack, "additionalModelRequestFields.output_config.effort")).To(Equal(`"medium"`))
-		Expect(sent(stack, "outputConfig.textFormat.structure.jsonSchema.schema")).To(Equal(`"{\"type\":\"object\"}"`))
+		Expect(sent(stack, "outputConfig.textFormat.structure.jsonSchema.schema")).To(Equal(`"{\"type\":\"object\",\"additionalProperties\":false}"`))
 	})
 
 	It("carries images, calls and a screenshot inside a result, from an InvokeModel caller too", func() {

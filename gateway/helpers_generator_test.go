@@ -123,7 +123,9 @@ func (g *generator) request(model string) jsonObject {
 	marker, markers := pick(g, jsonObject{"type": "ephemeral"}, jsonObject{"type": "ephemeral", "ttl": "5m"}, jsonObject{"type": "ephemeral", "ttl": "1h"}), 0
 	mark := func(blocks []jsonObject) []jsonObject {
 		for _, block := range blocks {
-			if markers < 4 && g.IntN(6) == 0 {
+			// On Converse a marker moves off a text document, and so would not come back the same.
+			source, _ := block["source"].(jsonObject)
+			if markers < 4 && g.IntN(6) == 0 && (source == nil || source["type"] == "base64") {
 				block["cache_control"] = marker
 				markers++
 			}

@@ -117,7 +117,6 @@ var _ = Describe("Model rules leave in Bedrock's words, after one call,", func()
 		},
 			Entry("a foreign signature", hiTurn+`,{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":"c2ln"},{"type":"text","text":"yes"}]},`+hiTurn, "",
 				"messages.1.content.0: Invalid `signature` in `thinking` block"),
-			Entry("a prefill", hiTurn+`,{"role":"assistant","content":"Well"}`, "", "This model does not support assistant message prefill. The conversation must end with a user message."),
 			Entry("a forced tool", hiTurn, withClock("")+`,"tool_choice":{"type":"any"}`, `tool_choice: type "tool" and "any" are not supported for this model.`),
 			Entry("an overflow, behind Anthropic's words for it", `{"role":"user","content":"SIM_fault_overflow_END"}`, "", "prompt is too long: Input is too long for requested model."),
 		)

@@ -12,7 +12,7 @@ import (
 const (
 	adaptiveThinking = `,"thinking":{"type":"adaptive"}`
 	disabledThinking = `,"thinking":{"type":"disabled"}`
-	schemaFormat     = `"format":{"type":"json_schema","schema":{"type":"object"}}`
+	schemaFormat     = `"format":{"type":"json_schema","schema":{"type":"object","additionalProperties":false}}`
 	hiTurn           = `{"role":"user","content":"hi"}`
 	inAdditional     = "additionalModelRequestFields."
 )
@@ -102,10 +102,10 @@ var _ = Describe("Model rules", func() {
 		It("send structured output in the native field beside thinking, and else force a tool or name it in a 400, over "+protocol, func() {
 			stack := startUSVia(protocol, "")
 			const converseFormat = `,"inferenceConfig":{"maxTokens":32000},"additionalModelRequestFields":{"thinking":{"type":"enabled","budget_tokens":8000}},` +
-				`"outputConfig":{"textFormat":{"type":"json_schema","structure":{"jsonSchema":{"schema":"{\"type\":\"object\"}"}}}}`
+				`"outputConfig":{"textFormat":{"type":"json_schema","structure":{"jsonSchema":{"schema":"{\"type\":\"object\",\"additionalProperties\":false}"}}}}`
 			want := []string{"output_config", `{` + schemaFormat + `,"effort":"medium"}`, "tool_choice", ""}
 			if protocol == viaConverse {
-				want = []string{"outputConfig.textFormat.structure.jsonSchema.schema", `"{\"type\":\"object\"}"`, inAdditional + "output_config", `{"effort":"medium"}`, "toolConfig", ""}
+				want = []string{"outputConfig.textFormat.structure.jsonSchema.schema", `"{\"type\":\"object\",\"additionalProperties\":false}"`, inAdditional + "output_config", `{"effort":"medium"}`, "toolConfig", ""}
 			}
 			for i, post := range []func(string) Reply{
 				func(model string) Reply {

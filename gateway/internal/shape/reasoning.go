@@ -54,6 +54,8 @@ func (p *pass) fitReasoning() {
 			p.r.Changes.Add(hub.RuleDropped, reasoningDetail, "its encryption for another model, region or account")
 		case replay == "" || form == replay:
 			return true
+		case p.flat && form == replayEncrypted:
+			return true // Responses gives any model's reasoning in this form, on request
 		case p.flat && replay != replayNone && p.r.To.Route.Spec.AllowStore && block.Get("id").Present():
 			return true // Bedrock may have stored it
 		default:

@@ -126,6 +126,9 @@ var _ = DescribeTable("An input", fits,
 		"reshaped=document", "messages.0.content", `[{"text":"a\n\nx"}]`),
 )
 
+// prefillRefusal is in Bedrock's words, which clients look for.
+const prefillRefusal = `This model does not support assistant message prefill\. The conversation must end with a user message\."`
+
 var _ = DescribeTable("The gateway itself refuses", func(target, facts, dialect, fields, words string) {
 	s := start(target, facts)
 	reply := post(s, dialect, fields)
@@ -135,8 +138,16 @@ var _ = DescribeTable("The gateway itself refuses", func(target, facts, dialect,
 },
 	Entry("an image", nova, "inputs: {images: Refused}", converse, `"messages":[{"role":"user","content":[{"text":"hi"},`+converseImage+`]}]`, `messages\.0\.content\.1: .* image`),
 	Entry("tools", nova, "inputs: {tools: Refused}", chat, chatTools+`,"messages":[`+hi+`]`, `tools: .* tool use`),
-	Entry("a prefill", opus, "", messages, `"messages":[`+hi+`,{"role":"assistant","content":"It"}]`, "does not support assistant message prefill"),
+	Entry("a prefill", opus, "", messages, `"messages":[`+hi+`,{"role":"assistant","content":"It"}]`, prefillRefusal),
+	Entry("a prefill in a stream by Converse", opus+", protocol: Converse", "", messages,
+		`"stream":true,"messages":[`+hi+`,{"role":"assistant","content":"It"}]`, prefillRefusal),
 )
+
+var _ = It("sends an image to the route's target that can read it", func() {
+	s := start(`model: "us.amazon.nova-micro-v1:0"}, {priority: 1, `+haiku, "")
+	serve(s, messages, `"messages":[{"role":"user","content":[`+messagesImage+`]}]`)
+	Expect(s.Sent().Path).To(ContainSubstring("haiku"))
+})
 
 var _ = It("gives a same-dialect caller its tool's own name back", func() {
 	s := start(haiku, "")
