@@ -83,7 +83,7 @@ var _ = Describe("An OpenAI caller of Claude", func() {
 			Expect(string(stack.Sent().Body)).To(And(ContainSubstring("budget_tokens"), ContainSubstring(`"signature"`)))
 		})
 
-		It("gets JSON for a schema, natively or by a forced tool where that is legal", func() {
+		It("gets JSON for a schema, natively or by a tool", func() {
 			stack := startVia(protocol)
 			for model, native := range map[string]bool{sonnet46: true, opus56: true, "us.anthropic.claude-opus-4-7": false} {
 				_, got := chat(stack, model, "hi", chatFormat+`,"reasoning_effort":"low"`)
@@ -92,7 +92,11 @@ var _ = Describe("An OpenAI caller of Claude", func() {
 				Expect(sent(stack, "output_config.format")+sent(stack, "outputConfig.textFormat") != "").To(Equal(native), model)
 				Expect(sent(stack, "tool_choice")+sent(stack, "toolConfig") == "").To(Equal(native), model)
 			}
-			Expect(stack.Post(chatRoute, askChat("us.anthropic.claude-fable-5-1", "hi", chatFormat))).To(refusedNaming("structured output"))
+			// This model can only be asked in words, and the simulator calls a tool only if the prompt names it.
+			const asked = "us.anthropic.claude-fable-5-1"
+			_, got := chat(stack, asked, "final_answer_json Oslo", chatFormat)
+			Expect(got.Blocks).To(HaveExactElements(HaveField("Text", MatchJSON(`{"city":"Oslo"}`))))
+			Expect(stack.Post(chatRoute, askChat(asked, "hi", chatFormat)).Get("error.message")).To(HavePrefix("structured output:"))
 		})
 
 		if !stream {
@@ -135,7 +139,7 @@ var _ = Describe("An OpenAI caller of Claude", func() {
 				Expect(either("thinking.budget_tokens", "additionalModelRequestFields.thinking.budget_tokens")).To(Equal("1024"))
 			})
 
-			It("has its own cap sent, and a default only where one is required", func() {
+			It("has its own cap sent, and otherwise the route's", func() {
 				for path, body := range map[string]string{
 					chatRoute: askChat(sonnet46, "hi", `,"max_completion_tokens":700`), responsesRoute: askResponses(sonnet46, "hi", `,"max_output_tokens":700`),
 				} {
@@ -143,7 +147,7 @@ var _ = Describe("An OpenAI caller of Claude", func() {
 					Expect(either("max_tokens", "inferenceConfig.maxTokens")).To(Equal("700"))
 				}
 				served(stack, chatRoute, askChat(sonnet46, "hi", ""))
-				Expect(either("max_tokens", "inferenceConfig.maxTokens")).To(Equal(map[string]string{viaInvoke: "5000"}[protocol]))
+				Expect(either("max_tokens", "inferenceConfig.maxTokens")).To(Equal("5000"))
 			})
 
 			It("has parallel results sent as one turn, blank arguments as {}, and no blank text", func() {

@@ -39,6 +39,11 @@ var _ = Describe("Model rules", func() {
 				model := pick(g, models...)
 				body := g.rulesRequest(model)
 				once, err := offlineRender(protocol, messagesPath, body)
+				if err != nil && strings.Contains(body, `"tool_choice"`) {
+					Expect(err).To(MatchError(ContainSubstring("cannot be made to call a tool")), "seed %d", seed)
+					body = strings.Replace(body, `,"tool_choice":{"type":"any"}`, "", 1)
+					once, err = offlineRender(protocol, messagesPath, body)
+				}
 				Expect(err).NotTo(HaveOccurred(), "seed %d: %s", seed, body)
 				Expect(strings.Count(string(once.Body), lookalike)).To(Equal(2), "seed %d: %s", seed, once.Body)
 				Expect(strings.Count(string(once.Body), toJSON(lookalike))).To(Equal(2), "seed %d: %s", seed, once.Body)
