@@ -58,6 +58,14 @@ var _ = Describe("Tool calls", func() {
 		Expect(b.call("Converse", "Converse", false).Body).To(Equal(b.whole))
 	})
 
+	It("have an id, and an object as their input, whatever Converse gave", func() {
+		b := start("")
+		b.whole = converseReply(`{"toolUse":{"toolUseId":"","name":"look","input":""}},{"toolUse":{"toolUseId":"b","name":"look","input":"{\"n\":1}"}}`, "tool_use")
+		reply := b.call("Messages", "Converse", false)
+		Expect(reply.Get("content.#.input")).To(Equal(`[{},{"n":1}]`))
+		Expect(reply.Get("content.0.id")).To(HavePrefix("tooluse_"))
+	})
+
 	DescribeTable("get one new id in each reply from a model that repeats its ids", func(protocol string) {
 		b := start("replies: {callIDs: Repeated}")
 		b.calling(protocol)

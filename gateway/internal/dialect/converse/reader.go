@@ -1,6 +1,7 @@
 package converse
 
 import (
+	"crypto/rand"
 	"net/http"
 	"strings"
 
@@ -97,8 +98,19 @@ func readToolUse(block j.Value) (j.Value, error) {
 	case call.Type() == "server_tool_use":
 		return call, apierror.Untranslatable("it holds a call to a tool that Bedrock runs itself")
 	}
-	return j.Typed("tool_use", j.Field("id", call.Get("toolUseId")), j.Field("name", call.Get("name")),
-		j.Field("input", call.Get("input").Or(j.Object()))), nil
+	id := call.Get("toolUseId")
+	if id.Blank() {
+		id = j.String("tooluse_" + rand.Text())
+	}
+	return j.Typed("tool_use", j.Field("id", id), j.Field("name", call.Get("name")), j.Field("input", readInput(call.Get("input")))), nil
+}
+
+// readInput unwraps an object that came as JSON text. Converse allows any JSON there, and the other dialects do not.
+func readInput(input j.Value) j.Value {
+	if parsed, err := j.ParseString(input.Text()); err == nil && parsed.Kind() == j.KindObject {
+		return parsed
+	}
+	return input.OmitEmpty().Or(j.Object())
 }
 
 func unknownBlock(block j.Value) error {
