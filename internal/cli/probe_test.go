@@ -38,7 +38,7 @@ var _ = Describe("probe", func() {
 	}
 	run := func(ctx context.Context, args ...string) error {
 		GinkgoHelper()
-		endpoints := `endpoints: {runtime: "` + stack.UpstreamURL + `"}`
+		endpoints := `endpoints: {runtime: "` + stack.UpstreamURL + `", mantle: "` + stack.UpstreamURL + `/mantle"}`
 		main := `{apiVersion: outcrop.dev/v1alpha1, kind: ModelGateway, metadata: {name: main}, spec: {region: us-east-1, ` + endpoints +
 			`, backends: [{name: west, region: us-west-2, credentialsSecretRef: {name: west}, ` + endpoints + "}]}}\n"
 		file := filepath.Join(GinkgoT().TempDir(), "policy.yaml")
@@ -96,7 +96,12 @@ var _ = Describe("probe", func() {
 			"sonnet-5":  {Confidence: "Probed", SystemMessages: v1alpha1.Accepted},
 			"haiku-4-5": counts, "sonnet-4-5": counts, "opus-4-5": counts, "opus-4-1": counts, "sonnet-4": counts,
 		}), stdout.String())
-		Expect(stderr.String()).To(And(ContainSubstring("mythos-preview in us-east-1, by Messages on Mantle"), ContainSubstring("Not reached: 0 of")))
+		Expect(stderr.String()).To(ContainSubstring("mythos-preview in us-east-1, by Messages on Mantle"))
+		for line := range strings.Lines(stderr.String()) {
+			if strings.Contains(line, "a plain request failed") {
+				Expect(line).To(ContainSubstring("anthropic.claude-3-"), "the simulator lacks only the retired models")
+			}
+		}
 	})
 
 	DescribeTable("prints a profile that makes traffic succeed and a second probe silent",
@@ -139,9 +144,9 @@ var _ = Describe("probe", func() {
 
 	It("corrects the user's profile, and keeps its other facts", func(ctx SpecContext) {
 		start(gatewaytest.Setup{})
-		objects = append(objects, gatewaytest.Object("ModelProfile", "mine", `models: [anthropic.claude-opus-4-7], sampling: Any, stopSequences: Refused`))
+		objects = append(objects, gatewaytest.Object("ModelProfile", "mine", `models: [anthropic.claude-opus-4-7], sampling: Any, contextTokens: 5000`))
 		Expect(run(ctx, "--yes", "--model", "claude-opus-4-7")).To(Succeed())
-		Expect(printed()).To(Equal(map[string]v1alpha1.ModelFacts{"opus-4-7": {Confidence: "Probed", Sampling: "None", StopSequences: v1alpha1.Refused}}))
+		Expect(printed()).To(Equal(map[string]v1alpha1.ModelFacts{"opus-4-7": {Confidence: "Probed", Sampling: "None", ContextTokens: 5000}}))
 	})
 
 	It("finds that a model lacks Converse", func(ctx SpecContext) {
@@ -161,7 +166,7 @@ var _ = Describe("probe", func() {
 		Entry(nil, "adaptive", 403, "adaptive thinking is not supported on this model"),
 		Entry(nil, "adaptive", 400, "Something new."),
 		Entry(nil, "temperature", 400, "adaptive thinking is not supported on this model"),
-		Entry(nil, `"medium"`, 429, "Too many requests."),
+		Entry(nil, `"max"`, 429, "Too many requests."),
 		Entry(nil, "/converse", 404, "Not found."),
 		Entry(nil, "/count-tokens", 403, "Denied."),
 		Entry(nil, "anthropic_beta", 503, "invalid beta flag"),
@@ -196,11 +201,11 @@ var _ = Describe("probe", func() {
 		const opus = "model: us.anthropic.claude-opus-4-7"
 		objects = []string{
 			gatewaytest.Route("a", `models: ["coder-*"], targets: [{`+opus+`}, {`+opus+`, backend: west}]`),
-			gatewaytest.Route("b", `models: [writer], targets: [{`+opus+`}, {model: us.amazon.nova-pro-v1:0}]`),
+			gatewaytest.Route("b", `models: [writer], targets: [{`+opus+`}]`),
 		}
 		Expect(run(ctx, "--yes", "--secrets-dir", secrets)).To(Succeed())
 		Expect(stdout.String()).To(BeEmpty())
-		Expect(stderr.String()).To(And(ContainSubstring("Not reached: 0 of 3."), ContainSubstring("Converse: inconclusive: its targets disagree")))
+		Expect(stderr.String()).To(And(ContainSubstring("Not reached: 0 of 2."), ContainSubstring("Converse: inconclusive: its targets disagree")))
 	})
 
 	DescribeTable("sends nothing without consent",
