@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"testing/fstest"
 	"time"
@@ -73,9 +74,9 @@ var _ = Describe("Client keys", func() {
 		}
 		Expect(pager.Err()).NotTo(HaveOccurred())
 		Expect(names).To(HaveLen(len(stack.Get("/v1/models").List("data"))))
-		for _, name := range names {
-			Expect(stack.Post(messagesPath, ask(name, "hi", "")).Status).To(Equal(200), name)
-		}
+		Expect(slices.DeleteFunc(names, func(name string) bool {
+			return retired.MatchString(name) || stack.Post(messagesPath, ask(name, "hi", "")).Status == 200
+		})).To(BeEmpty(), "these are listed and not served")
 	})
 })
 

@@ -2,6 +2,7 @@ package gateway_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,8 +11,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
+	"github.com/outcrop-dev/outcrop/internal/bedrocksim"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
+
+// retired matches the catalogue's oldest models, which the simulator does not serve.
+var retired = regexp.MustCompile(`claude-(3-|opus-4$|opus-4-0$)`)
 
 // claudesOn are the Claude models of Runtime, or for Messages those of Mantle.
 func claudesOn(protocol string) []string {
@@ -21,7 +26,7 @@ func claudesOn(protocol string) []string {
 		if protocol == "Messages" {
 			protocols = model.Mantle.Protocols
 		}
-		return !strings.HasPrefix(name, "anthropic.claude-") || !slices.Contains(protocols, v1alpha1.Protocol(protocol))
+		return !strings.HasPrefix(name, "anthropic.claude-") || retired.MatchString(name) || !slices.Contains(protocols, v1alpha1.Protocol(protocol))
 	})
 }
 
@@ -91,7 +96,11 @@ var _ = Describe("Model rules", func() {
 					post(bedrockPath(model, "converse"), body, &calls)
 				}
 				Expect(refused).To(BeEmpty(), model)
-				Expect(stack.Simulator.Requests()).To(HaveLen(calls), "%s needed a second try", model)
+				// Sources disagree on which models take a strict tool, so the catalogue leaves that one to be learned.
+				sent := slices.DeleteFunc(stack.Simulator.Requests(), func(r bedrocksim.Request) bool {
+					return r.Status == 400 && strings.Contains(string(r.Body), `"strict":true`) && catalog.Builtin().Lookup(catalog.ParseID(model)).Fields["tools[].strict"] == ""
+				})
+				Expect(sent).To(HaveLen(calls), "%s needed a second try", model)
 			}
 		})
 	}

@@ -208,4 +208,11 @@ var _ = Describe("render", func() {
 		Expect(render(opus, eu, "--gateway", "eu", "-")).To(
 			HavePrefix("POST https://bedrock-runtime.eu-west-1.amazonaws.com/model/eu.anthropic.claude-opus-4-7/invoke\n"))
 	})
+
+	It("warns on standard error of what Bedrock is known to refuse, and still prints the request", func() {
+		bare := write("bare.yaml", Route("bare", "models: [bare], targets: [{model: anthropic.claude-opus-4-7}]"))
+		stdout, stderr, err := render(strings.ReplaceAll(messagesBody, "$MODEL", "bare"), bare, "-")
+		Expect(stdout, err).To(ContainSubstring("/model/anthropic.claude-opus-4-7/invoke"))
+		Expect(stderr).To(HavePrefix("Warning: anthropic.claude-opus-4-7 needs an inference profile"))
+	})
 })

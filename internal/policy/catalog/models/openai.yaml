@@ -22,10 +22,6 @@
   scope: {provider: Bedrock, protocol: Responses, endpoint: Mantle}
   confidence: Reported
   fields: {reasoning.summary=concise: Refused, reasoning.summary=detailed: Refused}
-- models: [openai.gpt-5.5, openai.gpt-5.4]
-  scope: {provider: Bedrock, protocol: Responses, endpoint: Mantle}
-  confidence: Reported
-  fields: {service_tier=priority: Refused, service_tier=flex: Refused}
 
 - models: &onRuntime ["openai.gpt-5.6*", "openai.gpt-6*"]
   confidence: Reported
@@ -100,7 +96,11 @@
   inferenceProfiles: None
   notes: One source lists a us profile on Runtime. To use it, set protocols and inferenceProfiles.
 - {models: [openai.gpt-5.4], confidence: Reported, thinking: {defaultEffort: none}}
-- {models: *onMantle, scope: {provider: Bedrock, endpoint: Mantle}, confidence: Reported, replies: {callIDs: Repeated}}
+- models: *onMantle
+  scope: {provider: Bedrock, endpoint: Mantle}
+  confidence: Reported
+  replies: {callIDs: Repeated}
+  fields: {service_tier=priority: Refused, service_tier=flex: Refused}
 
 # gpt-oss.
 - models: &oss ["openai.gpt-oss-*"]
