@@ -70,7 +70,7 @@ var _ = Describe("Model rules for API versions", func() {
 
 	It("put none into a Converse body", func() {
 		stack := startUSVia(viaConverse, "")
-		expectAdapted(stack, stack.Post(bedrockPath(sonnet46, "converse"), askConverse("hi", ""), "Anthropic-Version: 2026-10-21"), "", "additionalModelRequestFields", "")
+		expectAdapted(stack, stack.Post(bedrockPath(sonnet46, "converse"), askConverse("hi", `,"inferenceConfig":{"maxTokens":99}`), "Anthropic-Version: 2026-10-21"), "", "additionalModelRequestFields", "")
 	})
 })
 
@@ -117,7 +117,6 @@ var _ = Describe("Model rules leave in Bedrock's words, after one call,", func()
 		},
 			Entry("a foreign signature", hiTurn+`,{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":"c2ln"},{"type":"text","text":"yes"}]},`+hiTurn, "",
 				"messages.1.content.0: Invalid `signature` in `thinking` block"),
-			Entry("a forced tool", hiTurn, withClock("")+`,"tool_choice":{"type":"any"}`, `tool_choice: type "tool" and "any" are not supported for this model.`),
 			Entry("an overflow, behind Anthropic's words for it", `{"role":"user","content":"SIM_fault_overflow_END"}`, "", "prompt is too long: Input is too long for requested model."),
 		)
 	})

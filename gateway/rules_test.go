@@ -99,7 +99,7 @@ var _ = Describe("Model rules", func() {
 				"dropped=thinking, dropped=output_config.effort", prefix+"thinking", "", map[string]string{viaInvoke: "max_tokens", viaConverse: "inferenceConfig.maxTokens"}[protocol], "300")
 		})
 
-		It("send structured output in the native field beside thinking, and else force a tool or name it in a 400, over "+protocol, func() {
+		It("send structured output in the native field beside thinking, and else force a tool, over "+protocol, func() {
 			stack := startUSVia(protocol, "")
 			const converseFormat = `,"inferenceConfig":{"maxTokens":32000},"additionalModelRequestFields":{"thinking":{"type":"enabled","budget_tokens":8000}},` +
 				`"outputConfig":{"textFormat":{"type":"json_schema","structure":{"jsonSchema":{"schema":"{\"type\":\"object\",\"additionalProperties\":false}"}}}}`
@@ -107,7 +107,7 @@ var _ = Describe("Model rules", func() {
 			if protocol == viaConverse {
 				want = []string{"outputConfig.textFormat.structure.jsonSchema.schema", `"{\"type\":\"object\",\"additionalProperties\":false}"`, inAdditional + "output_config", `{"effort":"medium"}`, "toolConfig", ""}
 			}
-			for i, post := range []func(string) Reply{
+			for _, post := range []func(string) Reply{
 				func(model string) Reply {
 					return stack.Post(messagesPath, ask(model, "hi", legacyThinking+`,"output_config":{`+schemaFormat+`}`))
 				},
@@ -116,12 +116,9 @@ var _ = Describe("Model rules", func() {
 				},
 			} {
 				expectAdapted(stack, post("claude-opus-5-5"), "thinking=adaptive, effort=medium, display=summarized", want...)
-				if lacking := post("claude-opus-4-7"); (i == 0) == (protocol == viaInvoke) {
-					Expect(lacking).To(refusedNaming("output_config.format"), "Bedrock's own refusal, within one dialect")
-				} else {
-					Expect(lacking.Status).To(Equal(200), lacking.Body)
-					Expect(lacking.Changes()).To(ContainSubstring("reshaped=structured_output"))
-				}
+				lacking := post("claude-opus-4-7")
+				Expect(lacking.Status).To(Equal(200), lacking.Body)
+				Expect(lacking.Changes()).To(ContainSubstring("reshaped=structured_output"))
 			}
 		})
 	}
