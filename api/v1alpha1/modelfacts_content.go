@@ -77,7 +77,7 @@ type SchemaFacts struct {
 	// +optional
 	OpenObjects Support `json:"openObjects,omitempty"`
 
-	// EnforcedKeywords are the keywords of an enforced schema by name, such as minimum. A Refused one is taken out.
+	// EnforcedKeywords are the keywords of an enforced schema by name, such as minimum. A Refused one is taken out, unless an entry such as minItems=1 accepts its value.
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
 	EnforcedKeywords map[string]Support `json:"enforcedKeywords,omitempty"`

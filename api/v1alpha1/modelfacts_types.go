@@ -140,9 +140,9 @@ type ModelFacts struct {
 	// +optional
 	ToolIDs string `json:"toolIDs,omitempty"`
 
-	// Fields are protocol fields by their path in a Messages request. A Refused one is removed; an Accepted one is
-	// sent even without its beta. A path is like tools[].strict, thinking.display=updates (only that value) or
-	// context_management.edits[type=compact] (only the items whose type starts so).
+	// Fields are protocol fields by their path in a Messages request, which holds on every protocol, or in the upstream's own
+	// body. A Refused one is removed; an Accepted one is sent even without its beta. A path is like tools[].strict,
+	// thinking.display=updates (only that value) or context_management.edits[type=compact] (only items whose type starts so).
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
 	Fields map[string]Support `json:"fields,omitempty"`

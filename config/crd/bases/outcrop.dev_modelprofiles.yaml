@@ -182,9 +182,9 @@ spec:
                   - Refused
                   type: string
                 description: |-
-                  Fields are protocol fields by their path in a Messages request. A Refused one is removed; an Accepted one is
-                  sent even without its beta. A path is like tools[].strict, thinking.display=updates (only that value) or
-                  context_management.edits[type=compact] (only the items whose type starts so).
+                  Fields are protocol fields by their path in a Messages request, which holds on every protocol, or in the upstream's own
+                  body. A Refused one is removed; an Accepted one is sent even without its beta. A path is like tools[].strict,
+                  thinking.display=updates (only that value) or context_management.edits[type=compact] (only items whose type starts so).
                 maxProperties: 64
                 type: object
               forcedTools:
@@ -528,9 +528,9 @@ spec:
                             - Refused
                             type: string
                           description: |-
-                            Fields are protocol fields by their path in a Messages request. A Refused one is removed; an Accepted one is
-                            sent even without its beta. A path is like tools[].strict, thinking.display=updates (only that value) or
-                            context_management.edits[type=compact] (only the items whose type starts so).
+                            Fields are protocol fields by their path in a Messages request, which holds on every protocol, or in the upstream's own
+                            body. A Refused one is removed; an Accepted one is sent even without its beta. A path is like tools[].strict,
+                            thinking.display=updates (only that value) or context_management.edits[type=compact] (only items whose type starts so).
                           maxProperties: 64
                           type: object
                         forcedTools:
@@ -755,7 +755,8 @@ spec:
                                 type: string
                               description: EnforcedKeywords are the keywords of an
                                 enforced schema by name, such as minimum. A Refused
-                                one is taken out.
+                                one is taken out, unless an entry such as minItems=1
+                                accepts its value.
                               maxProperties: 64
                               type: object
                             keywords:
@@ -973,7 +974,8 @@ spec:
                       - Refused
                       type: string
                     description: EnforcedKeywords are the keywords of an enforced
-                      schema by name, such as minimum. A Refused one is taken out.
+                      schema by name, such as minimum. A Refused one is taken out,
+                      unless an entry such as minItems=1 accepts its value.
                     maxProperties: 64
                     type: object
                   keywords:
