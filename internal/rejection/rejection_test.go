@@ -74,6 +74,7 @@ var _ = DescribeTable("A rejection states its fact in any wrapper, unless a call
 	Entry(nil, "'max_completion_tokens' (32000) exceeds model maximum (8192)", `{"maxOutputTokens":8192}`),
 	Entry(nil, "Malformed input request: #/max_gen_len: 8192 is not less or equal to 2048, please reformat", `{"maxOutputTokens":2048}`),
 	Entry(nil, "The maximum tokens you requested exceeds the model limit of 99999999999.", ``),
+	Entry(nil, "input length and `max_tokens` exceed context limit: 150000 + 64000 > 200000, decrease input length", `once {"maxOutputTokens":50000}`),
 	Entry(nil, "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16, but got 1 instead.", `{"minOutputTokens":16}`),
 	Entry(nil, "This model's maximum context length is 32768 tokens. However, you requested 34000 tokens (2000 in the messages, 32000 in the completion).", `once {"maxOutputTokens":30768}`),
 	Entry(nil, "This model's maximum context length is 32768 tokens. However, you requested 64700 tokens (32700 in the messages, 32000 in the completion).", ``),

@@ -62,6 +62,7 @@
   - message: '''max_tokens'' or ''max_completion_tokens'' is too large: \d+\. This model''s maximum context length is (?P<contextTokens>\d+) tokens and your request has (?P<promptTokens>\d+) input tokens'
   - message: This model's maximum context length is (?P<contextTokens>\d+) tokens\. However, you requested \d+ tokens \((?P<promptTokens>\d+) in the messages, \d+ in the completion
   - message: This model's maximum context length is (?P<contextTokens>\d+) tokens\. However, you requested \d+ output tokens and your prompt contains (?P<promptTokens>\d+) input tokens
+  - message: 'input length and `max_tokens` exceed context limit: (?P<promptTokens>\d+) \+ \d+ > (?P<contextTokens>\d+)'
 
   # Tools.
   - message: This model doesn't support tool use in streaming mode
