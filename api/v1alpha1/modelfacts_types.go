@@ -217,6 +217,10 @@ type ThinkingFacts struct {
 	// +optional
 	Disabled string `json:"disabled,omitempty"`
 
+	// WithForcedTool says whether adaptive thinking may be on when a tool is forced. If not, it is turned off for that request.
+	// +optional
+	WithForcedTool Support `json:"withForcedTool,omitempty"`
+
 	// DefaultEffort is how hard the model thinks when a request names no effort. A ThinkingPolicy's ceiling below it is
 	// written into such a request. When absent it is taken to be high.
 	// +kubebuilder:validation:Enum=none;minimal;low;medium;high;xhigh;max

@@ -880,6 +880,14 @@ spec:
                               - Signed
                               - Encrypted
                               type: string
+                            withForcedTool:
+                              description: WithForcedTool says whether adaptive thinking
+                                may be on when a tool is forced. If not, it is turned
+                                off for that request.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
                           type: object
                         tokenCounter:
                           description: TokenCounter is the endpoint that counts this
@@ -1125,6 +1133,14 @@ spec:
                     - Unsigned
                     - Signed
                     - Encrypted
+                    type: string
+                  withForcedTool:
+                    description: WithForcedTool says whether adaptive thinking may
+                      be on when a tool is forced. If not, it is turned off for that
+                      request.
+                    enum:
+                    - Accepted
+                    - Refused
                     type: string
                 type: object
               tokenCounter:

@@ -40,6 +40,7 @@ func Apply(r *hub.Request) error {
 	fitSamplers(r)
 	fitFormat(r)
 	fitNamedTool(r)
+	turnOffForForcedTool(r)
 	replayStream(r)
 	addCacheMarkers(r)
 	fitBetas(r)

@@ -80,6 +80,20 @@ func fitNamedTool(r *hub.Request) {
 	}
 }
 
+// turnOffForForcedTool is for a model that thinks unless told not to, and can be forced to call a tool only when told.
+func turnOffForForcedTool(r *hub.Request) {
+	thinking, model := r.Body.Get("thinking"), r.To.Model
+	if model.Thinking.WithForcedTool != v1alpha1.Refused || !isForced(r.Body.Get("tool_choice")) ||
+		!r.To.TakesClaudeFields() || r.To.ThinkingExcepted || thinking.Type() == "disabled" {
+		return
+	}
+	if thinking.Present() {
+		dropThinking(r, model.Source)
+	}
+	r.Set("thinking", j.Typed("disabled"))
+	r.Changes.Add(hub.RuleThinking, "disabled", model.Source)
+}
+
 // replayStream asks for a whole reply where the model takes no tools in a streamed call.
 func replayStream(r *hub.Request) {
 	if !r.Call.Stream || r.To.Model.StreamedTools != v1alpha1.Refused {

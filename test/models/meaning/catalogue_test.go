@@ -48,6 +48,9 @@ var _ = DescribeTable("The simulator takes, at the first try,",
 	Entry("a stop, on DeepSeek", "Converse", "deepseek.v3-v1:0", ask{stops: `["\nResult:"]`}, "reshaped=stop_sequences"),
 	Entry("a blank stop, on Claude", "ChatCompletions", opus, ask{stops: `["\n"]`}, "reshaped=stop_sequences"),
 	Entry("tools in a stream, on Llama", "ChatCompletions", llama, ask{stream: true, tools: true}, "reshaped=stream"),
+	Entry("a forced tool, on Sonnet 5", "ChatCompletions", "us.anthropic.claude-sonnet-5", ask{tools: true, choice: "look"}, "thinking=disabled"),
+	Entry("a forced tool beside thinking, on Sonnet 5", "Messages", "us.anthropic.claude-sonnet-5",
+		ask{tools: true, choice: "any", extra: `"thinking":{"type":"adaptive"}`}, "dropped=thinking"),
 	Entry("structured output from Messages, on Opus 4.7", "Messages", "us.anthropic.claude-opus-4-7", ask{format: "true"}, "reshaped=structured_output"),
 )
 

@@ -192,6 +192,7 @@
 - {models: [anthropic.claude-sonnet-5-5], confidence: Documented, thinking: {disabled: BetweenTools}}
 - {models: [anthropic.claude-haiku-5-5, anthropic.claude-opus-5], confidence: Documented, thinking: {disabled: UpToHighEffort}}
 - {models: [anthropic.claude-opus-4-8, anthropic.claude-opus-4-7], confidence: Documented, thinking: {disabled: Accepted}}
+- {models: [anthropic.claude-sonnet-5], scope: {provider: Bedrock}, confidence: Documented, thinking: {withForcedTool: Refused}}
 - models: [anthropic.claude-sonnet-5]
   confidence: Disputed
   thinking: {disabled: Accepted}
