@@ -99,7 +99,7 @@ var _ = Describe("probe", func() {
 		Expect(stderr.String()).To(ContainSubstring("mythos-preview in us-east-1, by Messages on Mantle"))
 		for line := range strings.Lines(stderr.String()) {
 			if strings.Contains(line, "a plain request failed") {
-				Expect(line).To(ContainSubstring("anthropic.claude-3-"), "the simulator lacks only the retired models")
+				Expect(line).To(MatchRegexp(`anthropic\.claude-(3-|opus-4-20250514)`), "the simulator lacks only the retired models")
 			}
 		}
 	})

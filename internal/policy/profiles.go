@@ -52,7 +52,19 @@ func layered(base *catalog.Catalog, profiles []Profile) *catalog.Catalog {
 	for i := range profiles {
 		entries[i] = profiles[i].Entry
 	}
+	// Of two profiles of one model, the one with the narrower scope has the last word, whichever is older.
+	slices.SortStableFunc(entries, func(a, b catalog.Entry) int { return narrowness(a.Scope) - narrowness(b.Scope) })
 	return base.With(entries)
+}
+
+// narrowness counts the parts that a scope states.
+func narrowness(scope v1alpha1.FactScope) (parts int) {
+	for _, stated := range [...]bool{scope.Provider != "", scope.Protocol != "", scope.Endpoint != ""} {
+		if stated {
+			parts++
+		}
+	}
+	return parts
 }
 
 // addProfile leaves a profile the models that no older one of its namespace holds, as claimModels does for a route.

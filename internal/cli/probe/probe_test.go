@@ -73,6 +73,14 @@ var _ = Describe("Probing a model that the catalogue does not list", func() {
 		Entry(nil, "zai.glm-5", "", "ChatCompletions", "Mantle", "maxOutputTokens=101376"),
 	)
 
+	It("prints a scoped profile that overrules a mistaken one with no scope", func(ctx SpecContext) {
+		objects := []string{gatewaytest.Route("r", "models: [m], targets: [{model: "+model+"}]"),
+			gatewaytest.Object("ModelProfile", "wrong", "models: ["+model+"], maxOutputTokens: 7")}
+		s := gatewaytest.Start(gatewaytest.Setup{Objects: objects, Simulator: bedrocksim.Options{Models: map[string]string{model: "amazon.nova-pro-v1:0"}}})
+		s.Apply("", append(run(ctx, s).Profiles, objects...)...)
+		Expect(run(ctx, s).Profiles).To(BeEmpty())
+	})
+
 	It("keeps the rejections of the profile that it replaces", func(ctx SpecContext) {
 		s := gatewaytest.Start(gatewaytest.Setup{
 			Simulator: bedrocksim.Options{Models: map[string]string{model: "amazon.nova-pro-v1:0"}},
