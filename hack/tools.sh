@@ -13,6 +13,7 @@
 #   claude-code-old bin/claude-code-old/, a release that knows only thinking budgets (needs npm)
 #   codex           bin/codex/codex, the Codex CLI (needs npm)
 #   aws-sdk-js      bin/aws-sdk-js/, the Bedrock client of the AWS SDK for JavaScript (needs npm)
+#   frameworks      bin/frameworks/, the Vercel AI SDK and LangChain, with their providers (needs npm)
 set -euo pipefail
 
 KUBERNETES=1.34.3
@@ -24,6 +25,8 @@ CLAUDE_CODE=2.1.358
 CLAUDE_CODE_OLD=2.0.77
 CODEX=0.177.3
 AWS_SDK_JS=3.1197.0
+FRAMEWORKS=(ai@7.1.5 @ai-sdk/openai@4.0.133 @ai-sdk/anthropic@4.0.119 @ai-sdk/amazon-bedrock@5.0.152 zod@4.6.7
+  @langchain/core@1.5.1 @langchain/openai@1.8.5 @langchain/anthropic@1.6.6 @langchain/aws@1.4.5)
 RELEASED=d67154994c5d1d3e0d4c8a09e3aa9cebea2e3ba5
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -118,12 +121,12 @@ released() (
   go build -C "$source" -buildvcs=false -ldflags "-s -w" -o "$BIN/released/outcrop" ./cmd/outcrop
 )
 
-# from_npm DIR PACKAGE@VERSION
+# from_npm DIR PACKAGE@VERSION...
 from_npm() {
   have npm || die "$2 comes from npm: install Node.js 20 or later"
   # npm would not notice that a package it has recorded lacks a file.
   rm -rf "${BIN:?}/$1"
-  npm install --prefix "$BIN/$1" --no-package-lock --no-audit --no-fund --ignore-scripts --omit=optional --save-exact "$2"
+  npm install --prefix "$BIN/$1" --no-package-lock --no-audit --no-fund --ignore-scripts --omit=optional --save-exact "${@:2}"
 }
 
 npm_platform() { echo "$(go env GOHOSTOS)-$(go env GOHOSTARCH | sed s/amd64/x64/)"; }
@@ -142,7 +145,7 @@ codex() {
   link "$BIN"/codex/node_modules/@openai/codex/vendor/*/bin "$BIN/codex" codex
 }
 
-(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|released|claude-code|claude-code-old|codex|aws-sdk-js ..."
+(($#)) || die "usage: hack/tools.sh controller-gen|envtest|node|helm|golangci-lint|released|claude-code|claude-code-old|codex|aws-sdk-js|frameworks ..."
 mkdir -p "$BIN/k8s" "$BIN/.pins"
 for tool; do
   case $tool in
@@ -168,6 +171,7 @@ for tool; do
     ensure "$BIN/aws-sdk-js/node_modules/@aws-sdk/client-bedrock-runtime" "$AWS_SDK_JS" \
       from_npm aws-sdk-js "@aws-sdk/client-bedrock-runtime@$AWS_SDK_JS"
     ;;
+  frameworks) ensure "$BIN/frameworks/node_modules/ai" "${FRAMEWORKS[*]}" from_npm frameworks "${FRAMEWORKS[@]}" ;;
   *) die "unknown tool '$tool'" ;;
   esac
 done

@@ -1,4 +1,4 @@
-// Command supportdocs writes the manual's support matrix from the conformance suite's table.
+// Command supportdocs writes the manual's support matrix from the tables of the conformance and client suites.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/outcrop-dev/outcrop/test/clients"
 	"github.com/outcrop-dev/outcrop/test/conformance"
 )
 
@@ -31,6 +32,7 @@ func write(path string) error {
 	functions := template.FuncMap{"cell": cell, "number": number}
 	err := template.Must(template.New("page").Funcs(functions).Parse(page)).Execute(&text, map[string]any{
 		"Ingresses": conformance.Ingresses, "Upstreams": conformance.Upstreams, "Scenarios": conformance.Scenarios, "Limits": conformance.Limits,
+		"Families": clients.Families, "Frameworks": clients.Frameworks,
 	})
 	if err != nil {
 		return err

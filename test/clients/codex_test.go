@@ -33,16 +33,15 @@ env_key = "OUTCROP_KEY"
 wire_api = "responses"
 `
 
-// codexReadFile has Codex read a file, and returns the request that took the file to Bedrock.
-func codexReadFile(ctx context.Context, stack *Stack, model string) bedrocksim.Request {
+// codexCall has the simulated model call one of Codex's tools, and returns Codex's answer.
+func codexCall(ctx context.Context, stack *Stack, model, dir, tool, arguments string) string {
 	GinkgoHelper()
-	path, content := secretFile()
 	home := GinkgoT().TempDir()
 	Expect(os.WriteFile(filepath.Join(home, "config.toml"), fmt.Appendf(nil, codexConfig, stack.URL), 0o600)).To(Succeed())
-	input := base64.RawURLEncoding.EncodeToString([]byte(`{"cmd":"cat hello.txt","login":false}`))
+	input := base64.RawURLEncoding.EncodeToString([]byte(arguments))
 	cmd := exec.CommandContext(ctx, filepath.Join(installed("codex"), "codex"),
-		"exec", "--skip-git-repo-check", "--model", model, "Call exec_command SIM_input_"+input+"_END")
-	cmd.Dir = filepath.Dir(path)
+		"exec", "--skip-git-repo-check", "--model", model, "Call "+tool+" SIM_input_"+input+"_END")
+	cmd.Dir = dir
 	cmd.Env = []string{"PATH=/usr/bin:/bin", "HOME=" + home, "CODEX_HOME=" + home, "OUTCROP_KEY=" + Key, "AWS_EC2_METADATA_DISABLED=true"}
 	var transcript bytes.Buffer
 	cmd.Stderr, cmd.WaitDelay = &transcript, 5*time.Second
@@ -52,7 +51,15 @@ func codexReadFile(ctx context.Context, stack *Stack, model string) bedrocksim.R
 	GinkgoWriter.Println(&transcript)
 	expectNo400(stack)
 	Expect(err).NotTo(HaveOccurred())
-	Expect(string(answer)).To(ContainSubstring(content))
+	return string(answer)
+}
+
+// codexReadFile has Codex read a file, and returns the request that took the file to Bedrock.
+func codexReadFile(ctx context.Context, stack *Stack, model string) bedrocksim.Request {
+	GinkgoHelper()
+	path, content := secretFile()
+	answer := codexCall(ctx, stack, model, filepath.Dir(path), "exec_command", `{"cmd":"cat hello.txt","login":false}`)
+	Expect(answer).To(ContainSubstring(content))
 	Expect(refused(stack)).To(BeEmpty())
 	Expect(stack.Simulator.Requests()).To(HaveLen(2), "Codex retries a stream that it cannot read")
 	return carrier(stack, content)

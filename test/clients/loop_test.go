@@ -21,11 +21,16 @@ import (
 // gpt is a model that only Mantle serves.
 const gpt = "openai.gpt-5.5"
 
-// oneRoute serves one name, with learning off so that only the catalogue can prevent a 400.
+// oneRoute serves one name.
 func oneRoute(name, target string) *Stack {
+	return routeWith(fmt.Sprintf("models: [%q], targets: [{%s}]", name, target))
+}
+
+// routeWith has learning off, so that only the catalogue can prevent a 400.
+func routeWith(spec string) *Stack {
 	return Start(Setup{Simulator: bedrocksim.Options{Doubtful: true}, Objects: []string{
 		Object("ThinkingPolicy", "no-learning", "learn: false"),
-		Route("only", fmt.Sprintf("models: [%q], targets: [{%s}]", name, target)),
+		Route("only", spec),
 	}})
 }
 

@@ -1,6 +1,5 @@
 //go:build e2e
 
-// Package clients runs real clients against an in-process gateway and the simulator. "make clients" installs them.
 package clients
 
 import (
