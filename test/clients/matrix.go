@@ -14,6 +14,17 @@ var Families = []Family{
 	{"Nova", "us.amazon.nova-pro-v1:0", true},
 	{"GPT", "us.openai.gpt-5.6-sol", true},
 	{"gpt-oss", "openai.gpt-oss-120b-1:0", false},
+	{"Llama", "us.meta.llama4-maverick-17b-instruct-v1:0", true},
+	{"Mistral", "mistral.mistral-large-3-675b-instruct", true},
+	{"Qwen", "qwen.qwen3-coder-480b-a35b-v1:0", false},
+	{"DeepSeek", "deepseek.v3.2", false},
+	{"Kimi", "moonshotai.kimi-k2.5", true},
+	{"MiniMax", "minimax.minimax-m2.5", false},
+	{"GLM", "zai.glm-5", false},
+	{"Grok", "us.xai.grok-4.6", true},
+	{"Gemma", "google.gemma-4-31b", true},
+	{"Nemotron", "nvidia.nemotron-super-3-120b", false},
+	{"Palmyra", "us.writer.palmyra-x5-v1:0", false},
 }
 
 // Framework is one provider of an application framework, under its name in testdata/frameworks.mjs.
