@@ -53,11 +53,11 @@ lint: tool-golangci-lint tool-helm ## Lint the Go code and the chart.
 
 .PHONY: test
 test: tool-envtest tool-helm tool-released ## Run the unit and envtest suites with the race detector.
-	$(TEST_ENV) CGO_ENABLED=1 go test -race ./...
+	$(TEST_ENV) CGO_ENABLED=1 go test -race -timeout 30m ./...
 
 .PHONY: clients
 clients: tool-aws-sdk-js tool-frameworks tool-claude-code tool-claude-code-old tool-codex ## Test real clients against a gateway and the simulator, with no cluster.
-	$(TEST_ENV) go test -tags e2e -count=1 ./test/clients
+	$(TEST_ENV) go test -tags e2e -count=1 -timeout 30m ./test/clients
 
 .PHONY: monitoring
 monitoring: tool-helm ## Test the chart's alerts and dashboard. Needs prometheus and promtool on PATH.

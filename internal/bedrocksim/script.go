@@ -3,6 +3,7 @@ package bedrocksim
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -146,6 +147,19 @@ func chooseTools(c *conversation, prompt string) []tool {
 		return calls[:1]
 	}
 	return calls
+}
+
+var toolOrder = regexp.MustCompile(`calling (?:the tool ([\w-]+)|one of the tools)`)
+
+// obey treats an order to call a tool, in the system prompt or the last turn, as if the tool were forced.
+func (c *conversation) obey() {
+	switch order := toolOrder.FindStringSubmatch(joinText(c.system) + "\n" + c.prompt()); {
+	case order == nil || c.choice.kind == "none" || len(c.tools) == 0:
+	case order[1] == "":
+		c.choice = toolChoice{kind: "any"}
+	default:
+		c.choice = toolChoice{kind: "tool", name: order[1]}
+	}
 }
 
 // wordAfter finds a tool's argument: hello.txt in "Read hello.txt".

@@ -43,6 +43,8 @@ type Options struct {
 	Models map[string]string
 	// DefaultRetention leaves the account in the data retention mode that some models refuse.
 	DefaultRetention bool
+	// Obedient makes a model call a tool that its instructions tell it to, as a real one mostly does.
+	Obedient bool
 	// Doubtful also enforces the rules that are unconfirmed or on which sources disagree.
 	Doubtful bool
 }
@@ -166,6 +168,9 @@ func (s *Simulator) answer(c *conversation) (*reply, *apiError) {
 	}
 	if c.countOnly {
 		return &reply{steering: steer, usage: usage{input: c.inputTokens()}}, nil
+	}
+	if s.options.Obedient {
+		c.obey()
 	}
 	r := script(c, next, steer)
 	if !r.intervened() {

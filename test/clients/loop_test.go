@@ -28,7 +28,7 @@ func oneRoute(name, target string) *Stack {
 
 // routeWith has learning off, so that only the catalogue can prevent a 400.
 func routeWith(spec string) *Stack {
-	return Start(Setup{Simulator: bedrocksim.Options{Doubtful: true}, Objects: []string{
+	return Start(Setup{Simulator: bedrocksim.Options{Doubtful: true, Obedient: true}, Objects: []string{
 		Object("ThinkingPolicy", "no-learning", "learn: false"),
 		Route("only", spec),
 	}})

@@ -69,9 +69,12 @@ func (c *Changes) record(change Change) {
 
 // String is the form of the X-Outcrop-Changes header: rule=detail, with details percent-encoded.
 func (c Changes) String() string {
-	items := make([]string, len(c))
-	for i, change := range c {
-		items[i] = string(change.Rule) + "=" + url.PathEscape(change.Detail)
+	items := make([]string, 0, len(c))
+	for _, change := range c {
+		// One change can have two causes, which the header does not show.
+		if item := string(change.Rule) + "=" + url.PathEscape(change.Detail); !slices.Contains(items, item) {
+			items = append(items, item)
+		}
 	}
 	return strings.Join(items, ", ")
 }
