@@ -1,6 +1,6 @@
 - models: &all [ai21.jamba-1-5-large, ai21.jamba-1-5-mini]
   scope: {provider: Bedrock}
-  confidence: Documented
+  confidence: Reported
   inferenceProfiles: None
   protocols: [Converse]
   mantle: {protocols: []}
@@ -21,5 +21,5 @@
   confidence: Disputed
   streamedTools: Refused
   notes: AWS lists tools in a stream, and users report a refusal.
-- {models: [ai21.jamba-1-5-large], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "ai21.jamba-1-5-large-v1:0"}
-- {models: [ai21.jamba-1-5-mini], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "ai21.jamba-1-5-mini-v1:0"}
+- {models: [ai21.jamba-1-5-large], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "ai21.jamba-1-5-large-v1:0"}
+- {models: [ai21.jamba-1-5-mini], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "ai21.jamba-1-5-mini-v1:0"}

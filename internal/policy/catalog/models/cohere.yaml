@@ -1,6 +1,6 @@
 - models: &all [cohere.command-r-plus, cohere.command-r]
   scope: {provider: Bedrock}
-  confidence: Documented
+  confidence: Reported
   inferenceProfiles: None
   protocols: [Converse]
   mantle: {protocols: []}
@@ -16,5 +16,5 @@
   systemMessages: Refused
   structuredOutput: Refused
   fields: {"tools[].strict": Refused}
-- {models: [cohere.command-r-plus], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "cohere.command-r-plus-v1:0"}
-- {models: [cohere.command-r], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "cohere.command-r-v1:0"}
+- {models: [cohere.command-r-plus], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "cohere.command-r-plus-v1:0"}
+- {models: [cohere.command-r], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "cohere.command-r-v1:0"}

@@ -27,15 +27,15 @@
 - {models: [mistral.mistral-large-2407, mistral.mistral-large-2402], scope: {provider: Bedrock, protocol: Converse}, confidence: Reported, forcedTools: Accepted}
 - models: [mistral.mixtral-8x7b-instruct, mistral.mistral-7b-instruct]
   scope: {provider: Bedrock, protocol: Converse}
-  confidence: Documented
+  confidence: Reported
   defaultOutputTokens: 512
   placement: {systemPrompt: Refused}
-- {models: [mistral.pixtral-large-2502], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "mistral.pixtral-large-2502-v1:0", contextTokens: 128000, inferenceProfiles: Required, inputs: {images: Accepted, tools: Accepted}}
-- {models: [mistral.mistral-large-2407], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "mistral.mistral-large-2407-v1:0", contextTokens: 128000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Accepted}}
-- {models: [mistral.mistral-large-2402], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "mistral.mistral-large-2402-v1:0", contextTokens: 32000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Accepted}}
-- {models: [mistral.mistral-small-2402], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "mistral.mistral-small-2402-v1:0", contextTokens: 32000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Accepted}}
-- {models: [mistral.mixtral-8x7b-instruct], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "mistral.mixtral-8x7b-instruct-v0:1", contextTokens: 32000, maxOutputTokens: 4096, inferenceProfiles: None, inputs: {images: Refused, tools: Refused}}
-- {models: [mistral.mistral-7b-instruct], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "mistral.mistral-7b-instruct-v0:2", contextTokens: 32000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Refused}}
+- {models: [mistral.pixtral-large-2502], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "mistral.pixtral-large-2502-v1:0", contextTokens: 128000, inferenceProfiles: Required, inputs: {images: Accepted, tools: Accepted}}
+- {models: [mistral.mistral-large-2407], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "mistral.mistral-large-2407-v1:0", contextTokens: 128000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Accepted}}
+- {models: [mistral.mistral-large-2402], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "mistral.mistral-large-2402-v1:0", contextTokens: 32000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Accepted}}
+- {models: [mistral.mistral-small-2402], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "mistral.mistral-small-2402-v1:0", contextTokens: 32000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Accepted}}
+- {models: [mistral.mixtral-8x7b-instruct], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "mistral.mixtral-8x7b-instruct-v0:1", contextTokens: 32000, maxOutputTokens: 4096, inferenceProfiles: None, inputs: {images: Refused, tools: Refused}}
+- {models: [mistral.mistral-7b-instruct], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "mistral.mistral-7b-instruct-v0:2", contextTokens: 32000, maxOutputTokens: 8192, inferenceProfiles: None, inputs: {images: Refused, tools: Refused}}
 
 # The models that Mantle serves too.
 - models: &later
