@@ -9,7 +9,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
@@ -80,11 +79,11 @@ func TestLessonHoldsOnlyWhereItWasLearned(t *testing.T) {
 
 func TestUnmendedCountsAreBoundedAndExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, unmended, refusal := NewWithT(t), &Unmended{}, &apierror.Error{Status: 400}
+		g, unmended := NewWithT(t), &Unmended{}
 		count := func(model int, tenant, shape string) {
 			to := unlisted(model)
-			to.Target, to.Route.Tenant = &v1alpha1.Target{}, tenant
-			unmended.Count(to, refusal, shape)
+			to.Target, to.Route.Tenant = &v1alpha1.Target{Model: to.ID.Base}, tenant
+			unmended.Count(to, shape)
 		}
 		count(0, "red", "private")
 		g.Expect(unmended.Report()).To(BeEmpty())

@@ -2,14 +2,12 @@ package learn
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
-	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
 	"github.com/outcrop-dev/outcrop/internal/policy"
 	"github.com/outcrop-dev/outcrop/internal/policy/catalog"
 )
@@ -24,9 +22,6 @@ const (
 	anyModel     = "*"
 )
 
-// beforeModel is a check that Bedrock makes before it looks the model up.
-var beforeModel = regexp.MustCompile(`^\d+ validation errors? detected`)
-
 // Unmended counts the refusals that reached a caller. The zero value is empty.
 type Unmended struct {
 	mu sync.Mutex
@@ -40,12 +35,12 @@ type refusalCount struct {
 }
 
 // Count adds a refusal. Those on a tenant's routes are the tenant's own affair, and are only logged.
-func (u *Unmended) Count(to *policy.Destination, refusal *apierror.Error, shape string) {
+func (u *Unmended) Count(to *policy.Destination, shape string) {
 	if to.Route.Tenant != "" {
 		return
 	}
 	next := refusalCount{
-		v1alpha1.UnmendedRefusal{Model: strings.Clone(refusingModel(to, refusal)), Shape: shape, Count: 1},
+		v1alpha1.UnmendedRefusal{Model: strings.Clone(refusingModel(to)), Shape: shape, Count: 1},
 		time.Now().Add(refusalLifetime),
 	}
 	u.mu.Lock()
@@ -76,14 +71,15 @@ func (u *Unmended) expire() {
 	u.counts = slices.DeleteFunc(u.counts, func(c refusalCount) bool { return !now.Before(c.expires) })
 }
 
-// refusingModel gives a name that a caller chose only if it is that of a real model.
-func refusingModel(to *policy.Destination, refusal *apierror.Error) string {
+// refusingModel is a name that the policy or the catalogue has. Any other is a caller's own text, and a refusal does
+// not show it to be a model's: an upstream may check the body first.
+func refusingModel(to *policy.Destination) string {
 	name := to.ID.Name()
+	namesIt := func(routed v1alpha1.ModelPattern) bool { return catalog.ParseID(string(routed)).Name() == name }
 	switch {
 	case to.Target.Model != "" || to.Target.BaseModel != "":
 		name = cmp.Or(name, to.TargetName()) // an ARN without its account
-	case slices.Contains(catalog.Builtin().Names(), name):
-	case name == "" || refusal.Why() != apierror.BadRequest || beforeModel.MatchString(refusal.Message):
+	case name == "", !slices.Contains(catalog.Builtin().Names(), name) && !slices.ContainsFunc(to.Route.Spec.Models, namesIt):
 		return anyModel
 	}
 	return name[:min(len(name), maxModelName)]

@@ -133,6 +133,6 @@ func (x *exchange) keepLessons(t *target) {
 func (x *exchange) noteUnmended(p *plan.Plan, refusal *apierror.Error) {
 	if refusal.Status != http.StatusForbidden {
 		x.record.Shape = rejection.Shape(refusal.Message)
-		x.lessons.Unmended.Count(p.To, refusal, x.record.Shape)
+		x.lessons.Unmended.Count(p.To, x.record.Shape)
 	}
 }

@@ -190,7 +190,7 @@ var _ = Describe("A refusal", func() {
 	)
 
 	It("that nothing mends is counted and logged by its shape, without the caller's words", func() {
-		start(nil, quirk{"system.#(text==one)", "tools.3.custom.merger: Extra inputs are not permitted"},
+		start([]string{Route("named", `models: [`+widget+`], targets: [{}]`)}, quirk{"system.#(text==one)", "tools.3.custom.merger: Extra inputs are not permitted"},
 			quirk{"system", "tools.7.custom.layoffs: Extra inputs are not permitted"})
 		post(400, 1, messages, ask(widget, `,"system":"one"`))
 		post(400, 1, messages, ask(widget, `,"system":"two"`))
