@@ -17,7 +17,7 @@ func parseConverse(m *model, doubtful, streamed bool, root gjson.Result) (*conve
 		return nil, err
 	}
 	top := root.Map()
-	if err := cmp.Or(checkFeatures(&c.target, top, streamed), checkConverse(&c.target, top)); err != nil {
+	if err := cmp.Or(checkFeatures(&c.target, top, streamed), checkConverse(&c.target, top), checkReportedConverse(&c.target, root)); err != nil {
 		return nil, err
 	}
 	extras, inference := gjson.Parse("{}"), top["inferenceConfig"]
@@ -46,7 +46,7 @@ func parseConverse(m *model, doubtful, streamed bool, root gjson.Result) (*conve
 	for _, item := range top["messages"].Array() {
 		c.messages = append(c.messages, message{role: item.Get("role").Str, blocks: c.readConverseBlocks(item.Get("content"))})
 	}
-	return c, checkOutputLimit(c)
+	return c, cmp.Or(checkOutputLimit(c), checkRoom(c, inference.Get("maxTokens").Int()))
 }
 
 // defaultOutput is where Converse stops a reply for which the request sets no limit.

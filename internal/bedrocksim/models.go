@@ -95,6 +95,7 @@ type model struct {
 	efforts   []string
 	traits    trait
 	extras    fields // see family
+	like      string // for other families, the built-in model that this one is or behaves like
 }
 
 func claude(id string, version int, context, maxOutput int64, efforts []string, traits trait) model {
@@ -152,7 +153,7 @@ func builtInModel(baseID string) *model {
 		}
 	}
 	if f, ok := otherModels[baseID]; ok {
-		return &model{id: baseID, context: f.context, maxOutput: f.maxOutput, efforts: f.efforts, traits: f.traits | notClaude, extras: f.extras}
+		return &model{id: baseID, like: baseID, context: f.context, maxOutput: f.maxOutput, efforts: f.efforts, traits: f.traits | notClaude, extras: f.extras}
 	}
 	return nil
 }

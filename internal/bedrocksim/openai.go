@@ -28,6 +28,9 @@ func (s *Simulator) openOpenAI(x *exchange, api openAIAPI) (*conversation, gjson
 	case x.mantle && c.has(underOpenAIPath) != strings.HasSuffix(x.r.URL.Path, "/openai"+api.path):
 		return nil, root, invalid("model `%s` isn't supported on this route", id)
 	}
+	if err := checkReportedOpenAI(c, api, root); err != nil {
+		return nil, root, err
+	}
 	if err := api.body(&c.target, "", root); err != nil {
 		if path, unknown := strings.CutSuffix(err.message, extraInput("").message); unknown {
 			err = unknownParameter(path)

@@ -8,7 +8,7 @@ import (
 
 // rules judge a conversation whatever protocol it came in. The first refusal wins.
 var rules = []func(*conversation) *apiError{
-	checkThinkingType, checkEffort, checkOutputLimit, checkBudget, checkSampling, checkStops, checkTools, checkSchemas,
+	checkThinkingType, checkEffort, checkOutputLimit, checkBudget, checkSampling, checkStops, checkTools, checkSchemas, checkToolLimits,
 	checkRoles, checkContent, checkCacheOrder, checkPrefill, checkToolPairs, checkSearchPairs, checkOpeningThought, checkEdits,
 }
 
