@@ -19,7 +19,17 @@ import (
 	"github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
+var table struct {
+	Parts   jsontext.Value
+	Reports []report
+}
+
 func TestReports(t *testing.T) {
+	g := NewWithT(t)
+	text, err := os.ReadFile("testdata/reports.yaml")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(yaml.UnmarshalStrict(text, &table)).To(Succeed())
+
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Reports")
 }
@@ -50,14 +60,6 @@ type report struct {
 }
 
 var _ = Describe("A reported fault", func() {
-	var table struct {
-		Parts   jsontext.Value
-		Reports []report
-	}
-	text, err := os.ReadFile("testdata/reports.yaml")
-	Expect(err).NotTo(HaveOccurred())
-	Expect(yaml.UnmarshalStrict(text, &table)).To(Succeed())
-
 	for _, r := range table.Reports {
 		Describe(r.Name, func() {
 			It("is right in one reply", func() { r.check(false, false) })

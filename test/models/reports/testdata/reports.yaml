@@ -2,8 +2,8 @@
 # judgement. The type report, in reports_test.go, explains the fields.
 
 parts:
-- &ask {role: user, content: Where is the kettle?}
-- &converseAsk {role: user, content: [{text: Where is the kettle?}]}
+- &ask {role: user, content: Look for the kettle.}
+- &converseAsk {role: user, content: [{text: Look for the kettle.}]}
 - &schema {type: object, properties: {room: {type: string}}, required: [room], additionalProperties: false}
 - &chatTool {type: function, function: {name: find, description: Finds a thing., parameters: *schema}}
 - &chatCall {role: assistant, tool_calls: [{id: call12345, type: function, function: {name: find, arguments: '{"room":"attic"}'}}]}
@@ -16,8 +16,8 @@ parts:
 - &toolConfig {tools: [{toolSpec: {name: find, description: Finds a thing., inputSchema: {json: *schema}}}]}
 - &converseCall {role: assistant, content: [{toolUse: {toolUseId: call12345, name: find, input: {room: attic}}}]}
 - &converseResult {role: user, content: [{toolResult: {toolUseId: call12345, content: [{text: On the third shelf.}]}}]}
-- &converseAgain {role: user, content: [{text: And the teapot?}]}
-- &again {role: user, content: And the teapot?}
+- &converseAgain {role: user, content: [{text: Now the teapot.}]}
+- &again {role: user, content: Now the teapot.}
 
 reports:
 
@@ -73,7 +73,7 @@ reports:
   url: https://github.com/pollinations/pollinations/pull/5503
   caller: Responses
   model: us.meta.llama3-1-8b-instruct-v1:0
-  request: {input: Where is the kettle?, max_output_tokens: 20000}
+  request: {input: Look for the kettle., max_output_tokens: 20000}
   sent: ['"maxTokens":819']
   learnable: true
 - name: Converse refuses a temperature above 1
@@ -125,7 +125,7 @@ reports:
   caller: Responses
   model: openai.gpt-5.5
   target: "endpoint: Mantle"
-  request: {input: Where is the kettle?, service_tier: priority}
+  request: {input: Look for the kettle., service_tier: priority}
   notSent: [priority]
 - name: Llama cannot be forced to call the tool that stands in for a schema
   url: https://github.com/maximhq/bifrost/pull/3196
@@ -230,7 +230,7 @@ reports:
   caller: Chat
   model: us.writer.palmyra-x5-v1:0
   request: {tools: [*chatTool], messages: [*ask, *chatCall, *chatResult, *again]}
-  sent: [On the third shelf., "And the teapot?"]
+  sent: [On the third shelf., Now the teapot.]
   learnable: true
 - name: A document needs text beside it
   url: https://github.com/BerriAI/litellm/pull/36499
@@ -257,19 +257,19 @@ reports:
   caller: Converse
   model: us.amazon.nova-pro-v1:0
   request: {messages: [{role: assistant, content: [{text: It is upstairs.}]}, *converseAgain]}
-  sent: [It is upstairs., "And the teapot?"]
+  sent: [It is upstairs., Now the teapot.]
 - name: A Chat history starts with the assistant
   url: https://github.com/langgenius/dify/issues/12340
   caller: Chat
   model: us.meta.llama3-3-70b-instruct-v1:0
   request: {messages: [{role: system, content: Be brief.}, {role: assistant, content: It is upstairs.}, *again]}
-  sent: [It is upstairs., "And the teapot?"]
+  sent: [It is upstairs., Now the teapot.]
 - name: Two turns in a row are the user's
   url: https://github.com/langgenius/dify/issues/9294
   caller: Converse
   model: us.meta.llama3-3-70b-instruct-v1:0
   request: {messages: [*converseAsk, *converseAgain]}
-  sent: ["Where is the kettle?", "And the teapot?"]
+  sent: [Look for the kettle., Now the teapot.]
 - name: A cache point follows reasoning
   url: https://github.com/0xPlaygrounds/rig/issues/1673
   caller: Converse
@@ -328,7 +328,7 @@ reports:
   model: us.anthropic.claude-sonnet-4-6
   target: "protocol: Converse"
   request:
-    input: Where is the kettle?
+    input: Look for the kettle.
     tools: [{type: function, name: find, strict: true, parameters: {type: object, additionalProperties: false, required: [rooms], properties: {rooms: {type: array, items: {type: string}, maxItems: 3}}}}]
   sent: ['"strict":true']
   notSent: ['"maxItems"']
@@ -421,13 +421,13 @@ reports:
   model: us.anthropic.claude-sonnet-4-6
   target: "protocol: Converse"
   request: {messages: [*converseAsk, {role: assistant, content: [{cachePoint: {type: default}}]}, *converseAgain]}
-  sent: ["Where is the kettle?", "And the teapot?"]
+  sent: [Look for the kettle., Now the teapot.]
 - name: A turn has no content
   url: https://github.com/strands-agents/harness-sdk/issues/514
   caller: Converse
   model: us.anthropic.claude-sonnet-4-6
   request: {messages: [*converseAsk, {role: assistant, content: []}, *converseAgain]}
-  sent: ["Where is the kettle?", "And the teapot?"]
+  sent: [Look for the kettle., Now the teapot.]
 - name: Saved reasoning has no text
   url: https://github.com/danny-avila/LibreChat/pull/13888
   caller: Converse
@@ -517,7 +517,7 @@ reports:
   model: openai.gpt-5.6-terra
   target: "endpoint: Mantle"
   request:
-    input: Where is the kettle?
+    input: Look for the kettle.
     tool_choice: required
     tools: [{type: namespace, name: functions, description: Ours., tools: [{type: function, name: find, strict: false, parameters: *schema}]}]
   has: ['"name":"find"', '"namespace":"functions"']
@@ -526,7 +526,7 @@ reports:
   caller: Responses
   model: us.openai.gpt-5.6-sol
   request:
-    input: Where is the kettle?
+    input: Look for the kettle.
     tool_choice: required
     tools: [{type: namespace, name: web, description: Ours., tools: [{type: function, name: run, strict: false, parameters: *schema}]}]
   has: ['"name":"run"', '"namespace":"web"']
