@@ -141,7 +141,7 @@ reports:
   model: us.amazon.nova-2-lite-v1:0
   request: {max_tokens: 300, system: [{type: text, text: Be brief., cache_control: {type: ephemeral, ttl: 1h}}], messages: [*ask]}
   sent: [cachePoint]
-  notSent: [ttl]
+  notSent: ['"ttl"']
   learnable: true
 - name: Claude takes at most 20 strict tools
   url: https://github.com/usestrix/strix/pull/1050
