@@ -14,6 +14,10 @@ type InputFacts struct {
 	// Tools says whether the model can be given tools.
 	// +optional
 	Tools Support `json:"tools,omitempty"`
+
+	// EmptyToolResults says whether a Converse tool result may have no content. If not, it gets a short note.
+	// +optional
+	EmptyToolResults Support `json:"emptyToolResults,omitempty"`
 }
 
 // PlacementFacts say where in a conversation a model takes each kind of block. A block in a refused place is moved.
@@ -34,6 +38,11 @@ type PlacementFacts struct {
 	// TextBesideToolBlocks says whether one turn may hold both tool blocks and other content. If not, it is split.
 	// +optional
 	TextBesideToolBlocks Support `json:"textBesideToolBlocks,omitempty"`
+
+	// TextDocumentsBesideResults says whether one Converse turn may hold both tool results and a document other than
+	// a PDF. If not, it is split.
+	// +optional
+	TextDocumentsBesideResults Support `json:"textDocumentsBesideResults,omitempty"`
 
 	// Prefill says whether a conversation may end with an assistant turn. If not, such a request gets a 400.
 	// +optional
@@ -77,6 +86,16 @@ type SchemaFacts struct {
 	// +optional
 	OpenObjects Support `json:"openObjects,omitempty"`
 
+	// OlderDrafts says whether a schema may use forms that draft 2020-12 has replaced, such as a list of items. If not,
+	// they are rewritten.
+	// +optional
+	OlderDrafts Support `json:"olderDrafts,omitempty"`
+
+	// AnyArgumentNames says whether a tool's arguments may have any name. If not, a name that is not 1 to 64 letters,
+	// digits, dots, hyphens and underscores gets an alias, and replies have the original.
+	// +optional
+	AnyArgumentNames Support `json:"anyArgumentNames,omitempty"`
+
 	// EnforcedKeywords are the keywords of an enforced schema by name, such as minimum. A Refused one is taken out, unless an entry such as minItems=1 accepts its value.
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
@@ -96,6 +115,12 @@ type ReplyFacts struct {
 	// +kubebuilder:validation:Pattern=`^[a-z_]+$`
 	// +optional
 	ReasoningTag string `json:"reasoningTag,omitempty"`
+
+	// CallMarkup is a piece of the model's own notation for tool calls that it leaves at the end of its text. It is
+	// taken out.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	CallMarkup string `json:"callMarkup,omitempty"`
 
 	// CallIDs is Unique, or Repeated if the model numbers its tool calls afresh in each reply. Outcrop then makes the
 	// ids unique.

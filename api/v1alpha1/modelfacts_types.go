@@ -53,6 +53,11 @@ type ModelFacts struct {
 	// +optional
 	DefaultOutputTokens int32 `json:"defaultOutputTokens,omitempty"`
 
+	// ChatCapField is the only name under which the model takes an output cap on Chat Completions.
+	// +kubebuilder:validation:Enum=max_tokens;max_completion_tokens
+	// +optional
+	ChatCapField string `json:"chatCapField,omitempty"`
+
 	// ContextTokens is the size of the context window.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
@@ -140,6 +145,14 @@ type ModelFacts struct {
 	// +optional
 	ToolIDs string `json:"toolIDs,omitempty"`
 
+	// ReservedNamespaces are the tool namespaces that Responses keeps for itself. A caller's namespace of such a name
+	// gets an alias, and replies have the original.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:Pattern=`^[a-zA-Z0-9_-]{1,48}$`
+	// +listType=atomic
+	// +optional
+	ReservedNamespaces []string `json:"reservedNamespaces,omitzero"`
+
 	// Fields are protocol fields by their path in a Messages request, which holds on every protocol, or in the upstream's own
 	// body. A Refused one is removed; an Accepted one is sent even without its beta. A path is like tools[].strict,
 	// thinking.display=updates (only that value) or context_management.edits[type=compact] (only items whose type starts so).
@@ -226,6 +239,11 @@ type ThinkingFacts struct {
 	// +kubebuilder:validation:Enum=none;minimal;low;medium;high;xhigh;max
 	// +optional
 	DefaultEffort string `json:"defaultEffort,omitempty"`
+
+	// WithTools says whether the model can reason on Chat Completions when it is given tools. If not, the effort
+	// becomes none.
+	// +optional
+	WithTools Support `json:"withTools,omitempty"`
 
 	// Replay says which reasoning of earlier turns the model takes back: None, Unsigned text, blocks that are Signed by
 	// a model of its family, or reasoning Encrypted for one model, region and account. Any other is left out.

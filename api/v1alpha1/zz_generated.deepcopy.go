@@ -449,6 +449,11 @@ func (in *ModelFacts) DeepCopyInto(out *ModelFacts) {
 		copy(*out, *in)
 	}
 	out.CacheMarkers = in.CacheMarkers
+	if in.ReservedNamespaces != nil {
+		in, out := &in.ReservedNamespaces, &out.ReservedNamespaces
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Fields != nil {
 		in, out := &in.Fields, &out.Fields
 		*out = make(map[string]Support, len(*in))

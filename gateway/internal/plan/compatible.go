@@ -52,7 +52,7 @@ func addressResponses(p *Plan, request *hub.Request, body j.Value) (j.Value, err
 	if err != nil {
 		return body, err
 	}
-	return p.openAI("/responses", request, body)
+	return p.openAI("/responses", request, p.aliasNamespaces(request, body))
 }
 
 func (p *Plan) openAI(operation string, request *hub.Request, body j.Value) (j.Value, error) {

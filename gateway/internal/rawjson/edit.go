@@ -87,3 +87,30 @@ func (v Value) with(members []Member) Value {
 	v.members, v.edited = members, true
 	return v
 }
+
+// MapFields replaces each field's value; an absent one removes it. If nothing changes, the result is Same as v and
+// nothing is allocated.
+func (v Value) MapFields(edit func(name string, value Value) Value) Value {
+	var fields []Member
+	count := 0
+	for name, value := range v.Fields() {
+		edited := edit(name, value)
+		if fields == nil && !edited.Same(value) {
+			fields = make([]Member, 0, v.Len())
+			for name, value := range v.Fields() {
+				if len(fields) == count {
+					break
+				}
+				fields = append(fields, Field(name, value))
+			}
+		}
+		count++
+		if fields != nil {
+			fields = append(fields, Field(name, edited))
+		}
+	}
+	if fields == nil {
+		return v
+	}
+	return Object(fields...)
+}

@@ -15,6 +15,7 @@ func ApplyOptions(r *hub.Request) error {
 		return err
 	}
 	setServiceTier(r)
+	dropRefusedTier(r)
 	return requireGuardrail(r)
 }
 
@@ -31,6 +32,20 @@ func setServiceTier(r *hub.Request) {
 	case r.Options.Tier != tier:
 		r.Options.Tier = tier
 		r.Changes.Add(hub.RuleAdded, "service_tier:"+tier, routeCause(r))
+	}
+}
+
+// dropRefusedTier leaves the request to the model's default tier.
+func dropRefusedTier(r *hub.Request) {
+	if r.Options.Tier == "" {
+		return
+	}
+	for _, field := range [...]string{"service_tier", "service_tier=" + r.Options.Tier} {
+		if r.To.Model.Refuses(field) {
+			r.Options.Tier = ""
+			r.Changes.Lose(hub.RuleDropped, field, r.To.Model.Source)
+			return
+		}
 	}
 }
 

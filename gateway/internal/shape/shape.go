@@ -45,7 +45,9 @@ func Apply(r *hub.Request, body j.Value) (j.Value, error) {
 		p.fitInputs()
 		p.fitNames()
 	}
+	p.fitSettings()
 	p.fitSchemas()
+	p.fitArgumentNames()
 	p.fitReasoning()
 	p.mendBlocks()
 	p.fitSystemPrompt()
@@ -53,6 +55,7 @@ func Apply(r *hub.Request, body j.Value) (j.Value, error) {
 	p.alternate()
 	p.pairCalls()
 	p.moveResultMedia()
+	p.mendConverseBlocks()
 	p.mendConverse()
 	p.separateToolBlocks()
 	p.fitPrefill()

@@ -69,7 +69,9 @@ var (
 
 // separateToolBlocks gives tool calls and results turns of their own, for a model that takes nothing beside them.
 func (p *pass) separateToolBlocks() {
-	if !refused(p.facts.Placement.TextBesideToolBlocks) || !p.found.kinds[kindCall] || p.layout == &responsesLayout {
+	alone := refused(p.facts.Placement.TextBesideToolBlocks)
+	withoutDocuments := refused(p.facts.Placement.TextDocumentsBesideResults) && p.layout == &converseLayout && p.found.kinds[kindDocument]
+	if !alone && !withoutDocuments || !p.found.kinds[kindCall] || p.layout == &responsesLayout {
 		return
 	}
 	turns := p.conversation()
@@ -77,6 +79,7 @@ func (p *pass) separateToolBlocks() {
 	for i, turn := range turns.Items() {
 		var parts []j.Value
 		switch content := turn.Get("content"); {
+		case !alone && !holdsTextDocument(content):
 		case p.flat && hub.Role(turn) == "user" && i > 0 && p.itemKind(turns.At(i-1)) == kindResult:
 			parts = []j.Value{p.say("assistant", afterResults), turn}
 		case p.flat && turn.Get("tool_calls").Len() > 0 && (content.Len() > 0 || !content.Blank()):

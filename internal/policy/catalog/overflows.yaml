@@ -14,6 +14,7 @@
 - message: 'prompt is too long'
 - message: 'input is too long for (the )?requested model'
 - message: 'too many total text bytes'
+- message: 'input exceeds the max(imum)? input token limit|the input is too long'
 # Nova and Titan.
 - message: 'input tokens exceeded|number of input tokens exceeds'
 - message: 'too many input tokens'

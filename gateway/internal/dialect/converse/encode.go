@@ -46,10 +46,6 @@ func (e *encoder) request() j.Value {
 		inference = inference.Set(field.converse, e.Body.Get(field.messages).OmitEmpty())
 	}
 	additional := e.additional().Set("tool_choice", claudeChoice)
-	if !e.claude && inference.Get("maxTokens").Exists() && additional.Get("reasoningConfig", "maxReasoningEffort").Text() == "high" {
-		inference = inference.Delete("maxTokens") // Nova refuses a cap at this effort
-		e.Changes.Lose(hub.RuleDropped, "max_tokens", e.To.Model.Source)
-	}
 	options, err := optionFields(e.Options)
 	e.Fail(err)
 	return j.Object(append([]j.Member{

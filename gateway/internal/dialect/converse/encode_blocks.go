@@ -89,8 +89,8 @@ func (e *encoder) toolUse(block j.Value) j.Value {
 		j.Field("input", e.Need(block, "input", j.KindObject)))
 }
 
-// failedCall tells of a failed call to a model that takes no status.
-var failedCall = j.Must(`{"text":"The tool call failed."}`)
+// FailedCall tells of a failed call to a model that takes no status.
+var FailedCall = j.Must(`{"text":"The tool call failed."}`)
 
 func (e *encoder) toolResult(block j.Value) j.Value {
 	e.toolHistory = true
@@ -104,7 +104,7 @@ func (e *encoder) toolResult(block j.Value) j.Value {
 	case support == v1alpha1.Accepted || support == "" && e.claude:
 		status = j.String("error")
 	default:
-		content = append(content, failedCall)
+		content = append(content, FailedCall)
 		e.Changes.Add(hub.RuleReshaped, "is_error", e.To.Model.Source)
 	}
 	for i, item := range e.Content("content", block.Get("content").Or(j.Array())).Items() {

@@ -118,10 +118,6 @@ func spliceOutput(r *hub.Request, body, old, now j.Value) j.Value {
 		if own.Exists() {
 			body, now = setWithin(body, additionalFields, name, own), now.Delete("effort")
 		}
-		if own.Get("maxReasoningEffort").Text() == "high" && body.Get("inferenceConfig", "maxTokens").Present() {
-			body = setWithin(body, "inferenceConfig", "maxTokens", j.Value{}) // this field takes no cap beside that effort
-			r.Changes.Lose(hub.RuleDropped, "max_tokens", r.To.Model.Source)
-		}
 	}
 	return setWithin(body, additionalFields, "output_config", now.OmitEmpty())
 }

@@ -131,7 +131,7 @@ func keepTargets(flat, original j.Value) j.Value {
 	known := map[string]bool{}
 	var repoint func(j.Value) j.Value
 	repoint = func(schema j.Value) j.Value {
-		return mapFields(schema, func(keyword string, value j.Value) j.Value {
+		return schema.MapFields(func(keyword string, value j.Value) j.Value {
 			parts := strings.SplitN(value.Text(), "/", 4)
 			if keyword != "$ref" || len(parts) < 3 || parts[0] != "#" || !slices.Contains(combinators[:], parts[1]) {
 				return mapSubschemas(keyword, value, repoint)

@@ -31,7 +31,8 @@ type Fitter struct {
 
 // Restricts reports whether Fit could change anything.
 func (f *Fitter) Restricts() bool {
-	return len(f.Facts.Keywords) > 0 || f.Enforced && (len(f.Facts.EnforcedKeywords) > 0 || f.Facts.OpenObjects == v1alpha1.Refused)
+	return f.Facts.OlderDrafts == v1alpha1.Refused || len(f.Facts.Keywords) > 0 ||
+		 f.Enforced && (len(f.Facts.EnforcedKeywords) > 0 || f.Facts.OpenObjects == v1alpha1.Refused)
 }
 
 // Fit takes out refused keywords, and closes objects that may not be open.
@@ -71,8 +72,11 @@ func (f *Fitter) fit(schema j.Value) j.Value {
 	if reference := schema.Get("$ref"); reference.Exists() && f.refuses("$ref", reference) {
 		return f.expand(schema)
 	}
+	if f.Facts.OlderDrafts == v1alpha1.Refused {
+		schema = upgrade(schema)
+	}
 	var notes []string
-	fitted := mapFields(schema, func(keyword string, value j.Value) j.Value {
+	fitted := schema.MapFields(func(keyword string, value j.Value) j.Value {
 		switch {
 		case (keyword == "$defs" || keyword == "definitions") && f.refuses("$ref", value):
 			return j.Value{}
@@ -169,7 +173,7 @@ func isObject(schema j.Value) bool {
 func mapSubschemas(keyword string, value j.Value, edit func(j.Value) j.Value) j.Value {
 	switch keyword {
 	case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
-		return mapFields(value, func(_ string, inner j.Value) j.Value { return edit(inner) })
+		return value.MapFields(func(_ string, inner j.Value) j.Value { return edit(inner) })
 	case "items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "anyOf", "oneOf", "allOf", "not",
 		"if", "then", "else", "additionalProperties", "unevaluatedProperties", "propertyNames":
 		if value.Kind() == j.KindArray {
@@ -178,31 +182,6 @@ func mapSubschemas(keyword string, value j.Value, edit func(j.Value) j.Value) j.
 		return edit(value)
 	}
 	return value
-}
-
-// mapFields replaces each field's value; an absent one removes it. An object with no change comes back as it is.
-func mapFields(object j.Value, edit func(name string, value j.Value) j.Value) j.Value {
-	var fields []j.Member
-	count := 0
-	for name, value := range object.Fields() {
-		edited := edit(name, value)
-		if fields == nil && !edited.Same(value) {
-			fields = make([]j.Member, 0, object.Len())
-			for name, value := range object.Fields() {
-				if len(fields) == count {
-					break
-				}
-				fields = append(fields, j.Field(name, value))
-			}
-		}
-		if count++; fields != nil {
-			fields = append(fields, j.Field(name, edited))
-		}
-	}
-	if fields == nil {
-		return object
-	}
-	return j.Object(fields...)
 }
 
 // overlay is base with the fields of over, which win.

@@ -38,3 +38,5 @@
   structuredOutput: Refused
   promptCaching: Refused
   systemMessages: Refused
+
+- {models: [deepseek.v3.2], scope: {provider: Bedrock}, confidence: Reported, replies: {callMarkup: "<｜DSML｜function_calls"}}

@@ -10,6 +10,7 @@
 - models: *nemotron
   scope: {provider: Bedrock, protocol: Converse}
   confidence: Reported
+  inputs: {emptyToolResults: Refused}
   placement: {mediaInToolResults: Refused}
   promptCaching: Refused
   systemMessages: Refused

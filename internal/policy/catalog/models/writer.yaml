@@ -11,6 +11,7 @@
   confidence: Reported
   thinking: {replay: None}
   streamedTools: Refused
+  toolResultStatus: Refused
   promptCaching: Refused
   systemMessages: Refused
   structuredOutput: Refused
