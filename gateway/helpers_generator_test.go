@@ -72,7 +72,7 @@ func (g *generator) base64() string {
 func (g *generator) input() jsonObject {
 	input := jsonObject{}
 	for range g.IntN(3) {
-		input[pick(g, "city", "", "type", "cache_control", "cachePoint", "a.b", "ключ")] = pick[any](g,
+		input[pick(g, "city", " ", "type", "cache_control", "cachePoint", "a.b", "ключ")] = pick[any](g,
 			g.text(), json.Number("9007199254740993"), json.Number("1.50e+3"), nil, false, []any{}, jsonObject{"text": []any{g.text(), nil}})
 	}
 	return input

@@ -25,11 +25,13 @@ var (
 // is reports whether the model, or the one that it behaves like, has an id that starts so.
 func (m *model) is(prefix string) bool { return strings.HasPrefix(m.like, prefix) }
 
+func (m *model) lacksPriority() bool { return m.is("openai.gpt-5.5") || m.is("openai.gpt-5.6-luna") }
+
 func checkReportedConverse(t *target, root gjson.Result) *apiError {
 	switch {
 	case t.has(novaAdapter) && t.extras["reasoningConfig"] == nil && root.Get("additionalModelRequestFields.reasoningConfig").Exists():
 		return fromModel(invalid("Malformed input request: the provided reasoning config value is invalid, please reformat your input and try again."))
-	case t.is("openai.gpt-5.") && root.Get("serviceTier.type").Str == "priority":
+	case t.lacksPriority() && root.Get("serviceTier.type").Str == "priority":
 		return invalid("The provided service tier is not supported for this model.")
 	}
 	for i, item := range root.Get("toolConfig.tools").Array() {
@@ -85,7 +87,7 @@ func checkRoom(c *conversation, limit int64) *apiError {
 }
 
 func checkReportedOpenAI(c *conversation, api openAIAPI, root gjson.Result) *apiError {
-	if c.is("openai.gpt-5.") && root.Get("service_tier").Str == "priority" {
+	if c.lacksPriority() && root.Get("service_tier").Str == "priority" {
 		return invalid("'priority' is not supported for 'service_tier' on this model")
 	}
 	for _, name := range root.Get(`tools.#(type=="namespace")#.name`).Array() {

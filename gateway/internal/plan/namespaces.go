@@ -14,7 +14,7 @@ const namespaceSuffix = "_client7qx"
 // aliasNamespaces renames the tool namespaces of a Responses request that the upstream keeps for itself.
 func (p *Plan) aliasNamespaces(request *hub.Request, body j.Value) j.Value {
 	reserved := p.To.Model.ReservedNamespaces
-	if len(reserved) == 0 || request.Call.Dialect != protocols[p.To.Protocol].dialect {
+	if len(reserved) == 0 {
 		return body
 	}
 	var renamed []string

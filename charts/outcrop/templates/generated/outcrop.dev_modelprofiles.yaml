@@ -141,6 +141,13 @@ spec:
                     - Refused
                     type: string
                 type: object
+              chatCapField:
+                description: ChatCapField is the only name under which the model takes
+                  an output cap on Chat Completions.
+                enum:
+                - max_tokens
+                - max_completion_tokens
+                type: string
               confidence:
                 description: |-
                   Confidence says how sure these facts are: Documented by the vendor, Reported by users, Disputed between
@@ -234,6 +241,13 @@ spec:
                   documents:
                     description: Documents says whether the model reads document blocks.
                       If not, a document of plain text is sent as text.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  emptyToolResults:
+                    description: EmptyToolResults says whether a Converse tool result
+                      may have no content. If not, it gets a short note.
                     enum:
                     - Accepted
                     - Refused
@@ -369,6 +383,14 @@ spec:
                     - Accepted
                     - Refused
                     type: string
+                  textDocumentsBesideResults:
+                    description: |-
+                      TextDocumentsBesideResults says whether one Converse turn may hold both tool results and a document other than
+                      a PDF. If not, it is split.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
                 type: object
               promptCaching:
                 description: PromptCaching says whether the model takes cache markers.
@@ -487,6 +509,13 @@ spec:
                               - Refused
                               type: string
                           type: object
+                        chatCapField:
+                          description: ChatCapField is the only name under which the
+                            model takes an output cap on Chat Completions.
+                          enum:
+                          - max_tokens
+                          - max_completion_tokens
+                          type: string
                         confidence:
                           description: |-
                             Confidence says how sure these facts are: Documented by the vendor, Reported by users, Disputed between
@@ -563,6 +592,14 @@ spec:
                               description: Documents says whether the model reads
                                 document blocks. If not, a document of plain text
                                 is sent as text.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
+                            emptyToolResults:
+                              description: EmptyToolResults says whether a Converse
+                                tool result may have no content. If not, it gets a
+                                short note.
                               enum:
                               - Accepted
                               - Refused
@@ -684,6 +721,14 @@ spec:
                               - Accepted
                               - Refused
                               type: string
+                            textDocumentsBesideResults:
+                              description: |-
+                                TextDocumentsBesideResults says whether one Converse turn may hold both tool results and a document other than
+                                a PDF. If not, it is split.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
                           type: object
                         promptCaching:
                           description: PromptCaching says whether the model takes
@@ -725,6 +770,12 @@ spec:
                               - Unique
                               - Repeated
                               type: string
+                            callMarkup:
+                              description: |-
+                                CallMarkup is a piece of the model's own notation for tool calls that it leaves at the end of its text. It is
+                                taken out.
+                              maxLength: 64
+                              type: string
                             reasoningTag:
                               description: |-
                                 ReasoningTag is the XML tag, such as reasoning or think, inside which the model writes its reasoning at the
@@ -733,6 +784,16 @@ spec:
                               pattern: ^[a-z_]+$
                               type: string
                           type: object
+                        reservedNamespaces:
+                          description: |-
+                            ReservedNamespaces are the tool namespaces that Responses keeps for itself. A caller's namespace of such a name
+                            gets an alias, and replies have the original.
+                          items:
+                            pattern: ^[a-zA-Z0-9_-]{1,48}$
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: atomic
                         runtimeID:
                           description: RuntimeID is the versioned id that bedrock-runtime
                             wants, where it differs from the model's name.
@@ -752,6 +813,14 @@ spec:
                           description: Schemas say which subset of JSON Schema the
                             model takes.
                           properties:
+                            anyArgumentNames:
+                              description: |-
+                                AnyArgumentNames says whether a tool's arguments may have any name. If not, a name that is not 1 to 64 letters,
+                                digits, dots, hyphens and underscores gets an alias, and replies have the original.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
                             enforcedKeywords:
                               additionalProperties:
                                 description: Support says whether a model takes something.
@@ -776,6 +845,14 @@ spec:
                                 or not.
                               maxProperties: 64
                               type: object
+                            olderDrafts:
+                              description: |-
+                                OlderDrafts says whether a schema may use forms that draft 2020-12 has replaced, such as a list of items. If not,
+                                they are rewritten.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
                             openObjects:
                               description: |-
                                 OpenObjects says whether an enforced schema, that of a strict tool or of the answer, may have an object that
@@ -894,6 +971,14 @@ spec:
                               - Accepted
                               - Refused
                               type: string
+                            withTools:
+                              description: |-
+                                WithTools says whether the model can reason on Chat Completions when it is given tools. If not, the effort
+                                becomes none.
+                              enum:
+                              - Accepted
+                              - Refused
+                              type: string
                           type: object
                         tokenCounter:
                           description: TokenCounter is the endpoint that counts this
@@ -954,6 +1039,12 @@ spec:
                     - Unique
                     - Repeated
                     type: string
+                  callMarkup:
+                    description: |-
+                      CallMarkup is a piece of the model's own notation for tool calls that it leaves at the end of its text. It is
+                      taken out.
+                    maxLength: 64
+                    type: string
                   reasoningTag:
                     description: |-
                       ReasoningTag is the XML tag, such as reasoning or think, inside which the model writes its reasoning at the
@@ -962,6 +1053,16 @@ spec:
                     pattern: ^[a-z_]+$
                     type: string
                 type: object
+              reservedNamespaces:
+                description: |-
+                  ReservedNamespaces are the tool namespaces that Responses keeps for itself. A caller's namespace of such a name
+                  gets an alias, and replies have the original.
+                items:
+                  pattern: ^[a-zA-Z0-9_-]{1,48}$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               runtimeID:
                 description: RuntimeID is the versioned id that bedrock-runtime wants,
                   where it differs from the model's name.
@@ -980,6 +1081,14 @@ spec:
               schemas:
                 description: Schemas say which subset of JSON Schema the model takes.
                 properties:
+                  anyArgumentNames:
+                    description: |-
+                      AnyArgumentNames says whether a tool's arguments may have any name. If not, a name that is not 1 to 64 letters,
+                      digits, dots, hyphens and underscores gets an alias, and replies have the original.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
                   enforcedKeywords:
                     additionalProperties:
                       description: Support says whether a model takes something.
@@ -1002,6 +1111,14 @@ spec:
                     description: Keywords are those of any schema, enforced or not.
                     maxProperties: 64
                     type: object
+                  olderDrafts:
+                    description: |-
+                      OlderDrafts says whether a schema may use forms that draft 2020-12 has replaced, such as a list of items. If not,
+                      they are rewritten.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
                   openObjects:
                     description: |-
                       OpenObjects says whether an enforced schema, that of a strict tool or of the answer, may have an object that
@@ -1144,6 +1261,14 @@ spec:
                     description: WithForcedTool says whether adaptive thinking may
                       be on when a tool is forced. If not, it is turned off for that
                       request.
+                    enum:
+                    - Accepted
+                    - Refused
+                    type: string
+                  withTools:
+                    description: |-
+                      WithTools says whether the model can reason on Chat Completions when it is given tools. If not, the effort
+                      becomes none.
                     enum:
                     - Accepted
                     - Refused

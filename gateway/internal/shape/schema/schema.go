@@ -32,7 +32,7 @@ type Fitter struct {
 // Restricts reports whether Fit could change anything.
 func (f *Fitter) Restricts() bool {
 	return f.Facts.OlderDrafts == v1alpha1.Refused || len(f.Facts.Keywords) > 0 ||
-		 f.Enforced && (len(f.Facts.EnforcedKeywords) > 0 || f.Facts.OpenObjects == v1alpha1.Refused)
+		f.Enforced && (len(f.Facts.EnforcedKeywords) > 0 || f.Facts.OpenObjects == v1alpha1.Refused)
 }
 
 // Fit takes out refused keywords, and closes objects that may not be open.

@@ -101,6 +101,8 @@
   confidence: Reported
   replies: {callIDs: Repeated}
   fields: {service_tier=priority: Refused, service_tier=flex: Refused}
+- {models: *onRuntime, scope: {provider: Bedrock, protocol: ChatCompletions}, confidence: Reported, chatCapField: max_completion_tokens}
+- {models: *gpt, scope: {provider: Bedrock, protocol: Responses}, confidence: Reported, reservedNamespaces: [web, image_gen, browser, python]}
 
 # gpt-oss.
 - models: &oss ["openai.gpt-oss-*"]

@@ -24,6 +24,11 @@
   - message: 'Unsupported value: ''reasoning[._]effort'' does not support ''[a-z]+'' with this model\. Supported values are: (?P<effortLevels>[a-z'', ]+)\.?$'
   - message: 'Unsupported value: ''[a-z]+'' is not supported with (?:this|the ''[\w.:-]+'') model\. Supported values are: (?P<effortLevels>[a-z'', ]+)\.?$'
   - message: '(?:output_config\.effort|reasoning[._]effort): Input should be (?P<effortLevels>[a-z'', ]+)$'
+  - message: Function tools with reasoning_effort are not supported for \S+ in /v1/chat/completions
+    facts: {thinking: {withTools: Refused}}
+  - message: 'Malformed input request: the provided reasoning config value is invalid'
+    facts: {fields: {additionalModelRequestFields.reasoningConfig: Refused}}
+    once: true
 
   # Reasoning in the history.
   - message: (?i)(?:the )?encrypted (?:reasoning|content) (?:was created for a different|cannot be used in a different|(?:(?:for item )?\S+ )?could not be (?:verified|decrypted))
@@ -63,8 +68,23 @@
   - message: This model's maximum context length is (?P<contextTokens>\d+) tokens\. However, you requested \d+ tokens \((?P<promptTokens>\d+) in the messages, \d+ in the completion
   - message: This model's maximum context length is (?P<contextTokens>\d+) tokens\. However, you requested \d+ output tokens and your prompt contains (?P<promptTokens>\d+) input tokens
   - message: 'input length and `max_tokens` exceed context limit: (?P<promptTokens>\d+) \+ \d+ > (?P<contextTokens>\d+)'
+  - message: 'Unsupported parameter: ''max_tokens'' is not supported'
+    facts: {chatCapField: max_completion_tokens}
+  - message: '(?:Unsupported|Unknown) parameter: ''max_completion_tokens'''
+    facts: {chatCapField: max_tokens}
+
+  # Service tiers. Only the one that the request asked for can mend it.
+  - message: &tier The provided service tier is not supported|'\w+' is not supported for 'service_tier'
+    facts: {fields: {service_tier=priority: Refused}}
+  - message: *tier
+    facts: {fields: {service_tier=flex: Refused}}
 
   # Tools.
+  - message: Too many strict tools|Compiled grammar size \(|The compiled grammar is too large|Schema is too complex for compilation
+    facts: {fields: {"tools[].strict": Refused}}
+    once: true
+  - message: '(?:invalid request body: )?(?:Invalid Value: ''tools\.namespace''\.\s+)?User-defined namespace ''\w+'' collides with an existing'
+    facts: {reservedNamespaces: [functions, web, image_gen, browser, python]}
   - message: This model doesn't support tool use in streaming mode
     facts: {streamedTools: Refused}
   - message: 'tool_choice: type "tool" and "any" are not supported for this model'
@@ -85,6 +105,8 @@
     facts: {placement: {mediaInToolResults: Refused}}
   - message: This model doesn't support (?:documents|the document (?:field|content block))
     facts: {inputs: {documents: Refused}}
+  - message: 'messages\.\d+: `tool_use` ids were found without `tool_result` blocks immediately after'
+    facts: {placement: {textDocumentsBesideResults: Refused}}
 
   # Cache markers.
   - message: A maximum of (?P<maxCacheMarkers>\d+) blocks with cache_control may be provided
@@ -123,6 +145,17 @@
     facts: {fields: {"tools[].strict": Refused}}
     once: true
   - message: 'Grammar error: Unimplemented keys: \[(?P<enforcedKeywords>[\w", \\]+)\]'
+  - message: '(?:[\w.]+: )?JSON schema is invalid\. It must match JSON Schema draft 2020-12'
+    facts: {schemas: {olderDrafts: Refused}}
+  - message: '(?:[\w.]+:\s+)?Property keys should match pattern'
+    facts: {schemas: {anyArgumentNames: Refused}}
+  - message: 'Malformed input request: .*/inputSchema/json: extraneous key \[(?:definitions|\$defs)\]'
+    facts: {schemas: {keywords: {$ref: Refused}}}
+  - message: 'Malformed input request: .*/inputSchema/json: extraneous key \[\$schema\]'
+    facts: {schemas: {keywords: {$schema: Refused}}}
+  - message: 'Malformed input request: .*/inputSchema/json: extraneous key \[additionalProperties\]'
+    facts: {schemas: {keywords: {additionalProperties: Refused}}}
+  - message: 'Malformed input request: .*/inputSchema/json: extraneous key \[(?P<keywords>\w+)\]'
 
   # Betas and versions.
   - message: invalid beta flag(?P<betas>)\.?$
