@@ -20,6 +20,7 @@ func Apply(r *hub.Request) error {
 		return err
 	}
 	fitSystemMessages(r)
+	removeCallMarkup(r)
 	separateReasoning(r) // before the stop sequences, which apply to the answer alone
 	if err := fitStops(r); err != nil {
 		return err

@@ -20,6 +20,11 @@ func (Dialect) Tidy(r *hub.Request) j.Value {
 		switch item.Type() {
 		case "agent_message":
 			return agentMessage(r, item)
+		case "local_shell_call":
+			return shellCall(r, item)
+		case "local_shell_call_output":
+			r.Changes.Add(hub.RuleReshaped, "local_shell_call", hub.TidyCause)
+			return j.Typed("function_call_output", j.Field("call_id", item.Get("call_id").Or(item.Get("id"))), j.Field("output", item.Get("output")))
 		case "function_call":
 			item = t.Arguments(item, argumentsField)
 		}
@@ -30,6 +35,13 @@ func (Dialect) Tidy(r *hub.Request) j.Value {
 
 func addedBySDK(name string, value j.Value) bool {
 	return !value.Present() || name == "parsed" || name == "parsed_arguments" || name == "created_by"
+}
+
+// shellCall makes a function's call of one to the local shell, which Bedrock does not know.
+func shellCall(r *hub.Request, item j.Value) j.Value {
+	r.Changes.Add(hub.RuleReshaped, "local_shell_call", hub.TidyCause)
+	return j.Typed("function_call", j.Field("call_id", item.Get("call_id").Or(item.Get("id"))), j.Field("name", j.String("local_shell")),
+		j.Field("arguments", j.String(item.Get("action").Or(j.Object()).String())))
 }
 
 // ciphertextStart begins every text that OpenAI has encrypted.

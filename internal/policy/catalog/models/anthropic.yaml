@@ -45,6 +45,7 @@
   blankStopSequences: Refused
   schemas:
     rootCombinators: Refused
+    anyArgumentNames: Refused
     enforcedKeywords: {minProperties: Refused, maxProperties: Refused, patternProperties: Refused, propertyNames: Refused}
 
 - models: ["anthropic.claude-*"]
@@ -58,6 +59,7 @@
   confidence: Reported
   defaultOutputTokens: 4096
   cacheMarkers: {onTextDocuments: Refused}
+  placement: {textDocumentsBesideResults: Refused}
 # Bedrock publishes no whole list of the betas that it takes.
 - models: ["anthropic.claude-*"]
   scope: {provider: Bedrock}

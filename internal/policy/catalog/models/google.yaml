@@ -18,6 +18,12 @@
   scope: {provider: Bedrock, protocol: ChatCompletions}
   confidence: Reported
   fields: {presence_penalty: Refused, frequency_penalty: Refused}
+- models: *v4
+  scope: {provider: Bedrock, protocol: ChatCompletions}
+  confidence: Reported
+  chatCapField: max_completion_tokens
+  thinking: {withTools: Refused}
+  fields: {frequency_penalty: Refused, presence_penalty: Refused}
 - {models: [google.gemma-4-31b, google.gemma-4-26b-a4b], scope: {provider: Bedrock}, confidence: Reported, contextTokens: 262144, maxOutputTokens: 32768}
 - {models: [google.gemma-4-e2b], scope: {provider: Bedrock}, confidence: Reported, contextTokens: 131072}
 

@@ -104,6 +104,13 @@ reports:
   request: {messages: [*ask], tools: [*chatTool]}
   sent: ['"find"']
   unchanged: true
+- name: Gemma stops reasoning where only Chat can bring it tools
+  url: https://github.com/BerriAI/litellm/issues/36970
+  caller: Messages
+  model: google.gemma-4-31b
+  target: "endpoint: Mantle, protocol: ChatCompletions"
+  request: {max_tokens: 300, messages: [*ask], tools: [*tool]}
+  sent: ['"find"', '"reasoning_effort":"none"']
 - name: GPT wants max_completion_tokens
   url: https://github.com/aws-samples/sample-apj-sup-sa/pull/231
   caller: Chat
@@ -140,6 +147,13 @@ reports:
   caller: Messages
   model: us.amazon.nova-2-lite-v1:0
   request: {max_tokens: 300, system: [{type: text, text: Be brief., cache_control: {type: ephemeral, ttl: 1h}}], messages: [*ask]}
+  sent: [cachePoint]
+  notSent: ['"ttl"']
+- name: Nova refuses a cache point's lifetime
+  url: https://github.com/LibreChat-AI/agents/pull/256
+  caller: Converse
+  model: us.amazon.nova-pro-v1:0
+  request: {system: [{text: Be brief.}, {cachePoint: {type: default, ttl: 1h}}], messages: [*converseAsk]}
   sent: [cachePoint]
   notSent: ['"ttl"']
   learnable: true
@@ -210,6 +224,7 @@ reports:
       - text: Check it against this.
       - document: {name: stock, format: csv, source: {bytes: a2V0dGxlLDE=}}
   sent: [On the third shelf., Check it against this., a2V0dGxlLDE=]
+  learnable: true
 - name: Pixtral takes an image neither in a tool result nor beside it
   url: https://github.com/pydantic/pydantic-ai/pull/6098
   caller: Messages
@@ -322,6 +337,7 @@ reports:
     messages: [{role: user, content: find attic}]
     tools: [{type: function, function: {name: find, parameters: {type: object, properties: {Room Name: {type: string}}, required: [Room Name]}}}]
   text: '{"Room Name":"attic"}'
+  learnable: true
 - name: Claude refuses maxItems in a strict tool
   url: https://github.com/BerriAI/litellm/pull/39115
   caller: Responses
@@ -360,6 +376,7 @@ reports:
     messages: [*ask]
     tools: [{name: find, input_schema: {type: object, properties: {spot: {type: array, items: [{type: string}, {type: integer}]}}}}]
   sent: ['"prefixItems":[{"type":"string"},{"type":"integer"}]']
+  learnable: true
 
 # One bad block in the history fails every later turn.
 
@@ -525,11 +542,13 @@ reports:
   url: https://github.com/maximhq/bifrost/pull/7039
   caller: Responses
   model: us.openai.gpt-5.6-sol
+  target: "protocol: Responses"
   request:
     input: Look for the kettle.
     tool_choice: required
     tools: [{type: namespace, name: web, description: Ours., tools: [{type: function, name: run, strict: false, parameters: *schema}]}]
   has: ['"name":"run"', '"namespace":"web"']
+  learnable: true
 
 # The reply means something else to the caller.
 
