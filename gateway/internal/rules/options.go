@@ -40,12 +40,9 @@ func dropRefusedTier(r *hub.Request) {
 	if r.Options.Tier == "" {
 		return
 	}
-	for _, field := range [...]string{"service_tier", "service_tier=" + r.Options.Tier} {
-		if r.To.Model.Refuses(field) {
-			r.Options.Tier = ""
-			r.Changes.Lose(hub.RuleDropped, field, r.To.Model.Source)
-			return
-		}
+	if field := "service_tier=" + r.Options.Tier; r.To.Model.Refuses(field) {
+		r.Options.Tier = ""
+		r.Changes.Lose(hub.RuleDropped, field, r.To.Model.Source)
 	}
 }
 

@@ -199,7 +199,7 @@ var converseLayout = layout{
 	renames: renames(
 		"max_tokens", "inferenceConfig.maxTokens", "temperature", "inferenceConfig.temperature", "top_p", "inferenceConfig.topP",
 		"stop_sequences", "inferenceConfig.stopSequences", "tool_choice", "toolConfig.toolChoice",
-		"service_tier", "serviceTier", "service_tier=priority", "serviceTier.type=priority", "service_tier=flex", "serviceTier.type=flex",
+		"service_tier=priority", "serviceTier.type=priority", "service_tier=flex", "serviceTier.type=flex",
 		"output_config.effort", "outputConfig.effort", "output_config.format", "outputConfig.textFormat",
 		"tools[].cache_control", "toolConfig.tools[].cachePoint", "tools[].input_schema", "toolConfig.tools[].toolSpec.inputSchema.json",
 		"tools[]", "toolConfig.tools[].toolSpec", "tools", "toolConfig", "system[].cache_control", "system[].cachePoint",
