@@ -96,8 +96,8 @@ func (g *generator) document() jsonObject {
 		jsonObject{"type": "text", "media_type": "text/plain", "data": g.text()},
 		jsonObject{"type": "content", "content": listOf(g, 1, 2, g.textBlock)})
 	document := jsonObject{"type": "document", "source": source, "title": g.name("Report ")}
-	// A PDF gains citations on Converse, so only one that has them comes back the same.
-	if g.IntN(2) == 0 || source["type"] == "base64" {
+	// On Converse a PDF gains citations, and passages need them, so only those that have them come back the same.
+	if g.IntN(2) == 0 || source["type"] != "text" {
 		document["citations"] = jsonObject{"enabled": true}
 	}
 	return g.maybe(document, "context", g.text())

@@ -35,9 +35,9 @@ func setServiceTier(r *hub.Request) {
 	}
 }
 
-// dropRefusedTier leaves the request to the model's default tier.
+// dropRefusedTier leaves the request to the model's default tier. A tier that the route's owner chose always goes.
 func dropRefusedTier(r *hub.Request) {
-	if r.Options.Tier == "" {
+	if r.Options.Tier == "" || r.To.Target.ServiceTier != "" {
 		return
 	}
 	if field := "service_tier=" + r.Options.Tier; r.To.Model.Refuses(field) {
