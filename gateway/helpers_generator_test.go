@@ -165,6 +165,11 @@ func (g *generator) request(model string) jsonObject {
 		case len(results) == 0:
 			turns = append(turns, jsonObject{"role": "user", "content": pick[any](g, g.text(), mark(said))})
 		case g.IntN(2) == 0:
+			for _, block := range said {
+				if block["type"] == "document" { // on Converse, one without citations moves to a turn of its own
+					block["citations"] = jsonObject{"enabled": true}
+				}
+			}
 			turns = append(turns, jsonObject{"role": "user", "content": mark(append(results, said...))})
 		default: // some clients send a turn for each result
 			for _, result := range mark(results) {

@@ -75,6 +75,7 @@ var _ = Describe("What a request claims", func() {
 	DescribeTable("covers what planning allocates, for every protocol",
 		func(path, body string) {
 			for _, protocol := range everyProtocol {
+				planWithin(0, protocol, path, body) // a model's facts are gathered on its first request, and then kept
 				allocated, _ := planWithin(0, protocol, path, body)
 				_, status := planWithin(allocated/3, protocol, path, body)
 				Expect(status).To(Equal(413), "%s allocates %d bytes for a body of %d", protocol, allocated, len(body))
