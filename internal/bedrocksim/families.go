@@ -46,15 +46,19 @@ var (
 		"reasoningConfig": object(fields{"type": oneOf(thinkingEnabled, thinkingDisabled), "maxReasoningEffort": oneOf(threeEfforts...)}, "type"),
 	}), nil}
 
-	gpt       = nestedEffort(hosted|closedGPT|underOpenAIPath|mantleResponses|lacksResultMedia|takesBreakpoints, gptEfforts)
+	gpt       = nestedEffort(hosted|closedGPT|underOpenAIPath|mantleResponses|lacksDocuments|lacksResultMedia|takesBreakpoints, gptEfforts)
 	gptAlways = nestedEffort(gpt.traits, gptEfforts[1:])
 	gptMantle = family{gpt.traits&^takesBreakpoints | mantleOnly | numbersCalls, nil, gptEfforts[:5]}
 	gptOSS    = family{openModel | thinksByDefault | mantleResponses | tagsReasoning, fields{"reasoning_effort": oneOf(threeEfforts...)}, threeEfforts}
 	grok      = nestedEffort(hosted|underOpenAIPath|mantleResponses|mantleChat|refusesSchemas, gptEfforts[1:5])
 
+	kimi3 = family{hosted | lacksResultMedia, fields{"reasoning_effort": oneOf(gptEfforts...)}, gptEfforts}
+	glm53 = family{reasoner.traits&^(onDemand|noProfiles|mantleChat) | lacksDocuments, fields{"reasoning_effort": oneOf(gptEfforts[1:]...)}, gptEfforts[1:]}
+
 	llama        = family{traits: early | onDemand | lacksForcedTools}
 	llamaVision  = llama.without(lacksImages | onDemand)
 	mistralEarly = family{early | onDemand | noProfiles | shortToolIDs | lacksNamedChoice | lacksResultImages, fields{"top_k": anInt}, nil}
+	plain        = family{traits: early&^(lacksStreamedTools|toolBlocksAlone) | onDemand | noProfiles}
 	palmyra      = family{traits: early}
 
 	open       = family{openModel, openExtras, openEfforts}
@@ -93,20 +97,31 @@ var otherModels = map[string]struct {
 	"openai.gpt-6-astra":   {1_050_000, 128_000, gptAlways},
 	"openai.gpt-6.1-sol":   {1_050_000, 128_000, gptAlways},
 	"openai.gpt-6.1-terra": {1_050_000, 128_000, gpt},
+	"openai.gpt-6.2-sol":   {1_050_000, 128_000, gptAlways},
+	"openai.gpt-6.2-astra": {1_050_000, 128_000, gptAlways},
+	"openai.gpt-6.3-astra": {1_050_000, 128_000, gptAlways},
 
 	"openai.gpt-oss-120b-1:0":       {128_000, 128_000, gptOSS},
 	"openai.gpt-oss-20b-1:0":        {128_000, 128_000, gptOSS},
 	"openai.gpt-oss-safeguard-120b": {128_000, 128_000, gptOSS.without(mantleResponses)},
 	"openai.gpt-oss-safeguard-20b":  {128_000, 128_000, gptOSS.without(mantleResponses)},
 
+	"meta.llama3-8b-instruct-v1:0":           {8192, 2048, llama.with(noProfiles | lacksTools)},
+	"meta.llama3-70b-instruct-v1:0":          {8192, 2048, llama.with(noProfiles | lacksTools)},
 	"meta.llama3-1-8b-instruct-v1:0":         {128_000, 8192, llama},
 	"meta.llama3-1-70b-instruct-v1:0":        {128_000, 8192, llama},
+	"meta.llama3-1-405b-instruct-v1:0":       {128_000, 8192, llama},
+	"meta.llama3-2-1b-instruct-v1:0":         {128_000, 8192, llama.with(lacksTools).without(onDemand)},
+	"meta.llama3-2-3b-instruct-v1:0":         {128_000, 8192, llama.with(lacksTools).without(onDemand)},
+	"meta.llama3-2-11b-instruct-v1:0":        {128_000, 8192, llamaVision},
+	"meta.llama3-2-90b-instruct-v1:0":        {128_000, 8192, llamaVision},
 	"meta.llama3-3-70b-instruct-v1:0":        {128_000, 8192, llama},
 	"meta.llama4-maverick-17b-instruct-v1:0": {1_000_000, 8192, llamaVision},
 	"meta.llama4-scout-17b-instruct-v1:0":    {3_500_000, 8192, llamaVision},
 
 	"mistral.mistral-7b-instruct-v0:2":      {32_000, 8192, mistralEarly.with(lacksTools | lacksSystem)},
 	"mistral.mixtral-8x7b-instruct-v0:1":    {32_000, 4096, mistralEarly.with(lacksTools | lacksSystem)},
+	"mistral.mistral-small-2402-v1:0":       {32_000, 8192, mistralEarly},
 	"mistral.mistral-large-2402-v1:0":       {32_000, 8192, mistralEarly},
 	"mistral.mistral-large-2407-v1:0":       {128_000, 8192, mistralEarly},
 	"mistral.pixtral-large-2502-v1:0":       {128_000, 8192, mistralEarly.without(lacksImages | onDemand | noProfiles)},
@@ -133,7 +148,8 @@ var otherModels = map[string]struct {
 
 	"moonshot.kimi-k2-thinking": {262_144, 16_384, reasoner.with(lacksResultMedia)},
 	"moonshotai.kimi-k2.5":      {262_144, 16_384, openVision.with(thinksOnRequest | lacksResultMedia)},
-	"moonshotai.kimi-k3":        {1_000_000, 128_000, family{hosted | lacksResultMedia, fields{"reasoning_effort": oneOf(gptEfforts...)}, gptEfforts}},
+	"moonshotai.kimi-k3":        {1_000_000, 128_000, kimi3},
+	"moonshotai.kimi-k3.1":      {1_048_576, 1_048_576, kimi3},
 
 	"minimax.minimax-m2":   {204_608, 128_000, reasoner},
 	"minimax.minimax-m2.1": {204_800, 131_072, reasoner},
@@ -143,9 +159,12 @@ var otherModels = map[string]struct {
 	"zai.glm-4.7":       {204_800, 131_072, onRequest},
 	"zai.glm-4.7-flash": {200_000, 131_072, onRequest},
 	"zai.glm-5":         {202_752, 101_376, onRequest},
+	"zai.glm-5.3":       {1_000_000, 128_000, glm53},
+	"zai.glm-5.4":       {1_000_000, 131_072, glm53.without(lacksImages)},
 
 	"xai.grok-4.3": {1_000_000, 131_072, family{grok.traits&^(lacksSamplers|refusesSchemas) | mantleOnly, nil, openEfforts}},
-	"xai.grok-4.6": {500_000, 131_072, grok},
+	"xai.grok-4.6": {500_000, 500_000, grok},
+	"xai.grok-4.7": {524_288, 524_288, grok.without(refusesSchemas | mantleResponses | mantleChat)},
 
 	"google.gemma-3-4b-it":   {131_072, 8192, openVision.with(refusesSchemas)},
 	"google.gemma-3-12b-it":  {131_072, 8192, openVision},
@@ -162,6 +181,12 @@ var otherModels = map[string]struct {
 	"writer.palmyra-x4-v1:0":   {122_880, 8192, palmyra},
 	"writer.palmyra-x5-v1:0":   {1_040_000, 8192, palmyra},
 	"writer.palmyra-vision-7b": {4096, 4096, openVision.with(refusesSchemas)},
+
+	"ai21.jamba-1-5-large-v1:0":  {256_000, 4096, plain},
+	"ai21.jamba-1-5-mini-v1:0":   {256_000, 4096, plain},
+	"cohere.command-r-v1:0":      {128_000, 4096, plain},
+	"cohere.command-r-plus-v1:0": {128_000, 4096, plain},
+	"amazon.ergo-1.0":            {1_048_576, 131_072, family{traits: lacksImages}},
 
 	"amazon.titan-embed-text-v2:0": {8192, 0, family{traits: onDemand | noProfiles | embeds}},
 }

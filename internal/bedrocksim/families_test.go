@@ -64,7 +64,7 @@ var _ = Describe("Families", func() {
 			}
 			Expect(reply).To(HavePrefix("200 "), "%+v", offer)
 		}
-		Expect(makers).To(HaveLen(15))
+		Expect(makers).To(HaveLen(17))
 	})
 
 	DescribeTable("judges Converse",

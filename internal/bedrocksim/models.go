@@ -77,6 +77,7 @@ const (
 	latest   = alwaysOn | refusesForcedTool | takesSystemRole | takesTurnEffort | takesUpdates | bindsPrefix
 	opus     = mayRefuseDefaultSampling
 	fable    = mayRefuseDefaultSampling | refusesSchemas | needsRetention
+	third    = onDemand | refusesSchemas | lacksCaching
 	mythos   = needsRetention | mayRefuseSchemas
 )
 
@@ -129,6 +130,13 @@ var models = []model{
 	claude("claude-haiku-4-5-20251001-v1:0", 45, 200_000, 64_000, nil, budgeted|neverInterleaves|alsoOnMantle),
 	claude("claude-opus-4-1-20250805-v1:0", 41, 200_000, 32_000, nil, budgeted|mayRefuseSchemas),
 	claude("claude-sonnet-4-20250514-v1:0", 40, 200_000, 64_000, nil, budgeted|mayRefuseSchemas),
+	claude("claude-opus-4-20250514-v1:0", 40, 200_000, 32_000, nil, budgeted|mayRefuseSchemas),
+	claude("claude-3-7-sonnet-20250219-v1:0", 37, 200_000, 128_000, nil, budgeted|refusesSchemas),
+	claude("claude-3-5-sonnet-20241022-v2:0", 35, 200_000, 8192, nil, third),
+	claude("claude-3-5-haiku-20241022-v1:0", 35, 200_000, 8192, nil, third&^lacksCaching|lacksImages),
+	claude("claude-3-opus-20240229-v1:0", 30, 200_000, 4096, nil, third),
+	claude("claude-3-sonnet-20240229-v1:0", 30, 200_000, 4096, nil, third),
+	claude("claude-3-haiku-20240307-v1:0", 30, 200_000, 4096, nil, third),
 }
 
 // findModel also knows the account's own models, each under its own name.

@@ -37,6 +37,8 @@ const useAdaptive = ` is not supported for this model. Use "thinking.type.adapti
 
 func checkThinkingType(c *conversation) *apiError {
 	switch kind := c.thinking.kind; {
+	case kind != "" && c.version < 37:
+		return extraInput("thinking")
 	case kind == thinkingEnabled && !c.has(takesBudget):
 		return invalid(`"thinking.type.enabled"` + useAdaptive)
 	case kind == thinkingAdaptive && !c.has(takesAdaptive):
