@@ -52,8 +52,8 @@ var offlinePolicies = sync.OnceValue(func() map[string]offlinePolicy {
 		}
 		text := "apiVersion: outcrop.dev/v1alpha1\nkind: ModelGateway\nmetadata: {name: main}\nspec: {region: us-east-1" +
 			spec + "}\n---\n" + routeTo(target, "") + "---\n" +
-			// These specs are about the protocols, which carry images and caps that this model would not take.
-			Object("ModelProfile", "capable", "models: [openai.gpt-oss-120b], maxOutputTokens: 400000, contextTokens: 1000000, inputs: {images: Accepted}")
+			// These specs are about the protocols, which carry files and caps that this model would not take.
+			Object("ModelProfile", "capable", "models: [openai.gpt-oss-120b], maxOutputTokens: 400000, contextTokens: 1000000, inputs: {images: Accepted, documents: Accepted}")
 		set := must(manifest.Read("policy.yaml", strings.NewReader(text)))
 		snapshot := must(policy.Compile(set.Objects, policy.Options{}).Snapshots[types.NamespacedName{Namespace: "default", Name: "main"}].Encode())
 		policies[protocol] = offlinePolicy{must(gateway.NewDryRun(snapshot)), must(policy.Open(snapshot))}

@@ -33,9 +33,14 @@ func (p *pass) formOf(block j.Value) string {
 // fitReasoning leaves out the reasoning of earlier turns that the model cannot take back.
 func (p *pass) fitReasoning() {
 	replay := p.facts.Thinking.Replay
-	if p.layout == &chatLayout && replay != "" && replay != replayUnsigned {
+	if p.layout == &chatLayout {
+		// The gateway gives signed and encrypted reasoning to Chat callers in the first, which no model takes on Chat.
+		names := []string{"reasoning_details", "reasoning_content", "reasoning"}
+		if replay == "" || replay == replayUnsigned {
+			names = names[:1]
+		}
 		p.mapTurns(func(_ int, turn j.Value) j.Value {
-			for _, name := range [...]string{"reasoning_content", "reasoning"} {
+			for _, name := range names {
 				if turn.Get(name).Present() {
 					turn = turn.Delete(name)
 					p.lose(hub.RuleDropped, reasoningDetail)

@@ -39,4 +39,4 @@
 - {models: [amazon.nova-premier], scope: {provider: Bedrock}, confidence: Reported, maxOutputTokens: 32000}
 - {models: [amazon.nova-pro, amazon.nova-lite, amazon.nova-micro], scope: {provider: Bedrock}, confidence: Reported, maxOutputTokens: 10000}
 
-- {models: [amazon.ergo-1.0], scope: {provider: Bedrock}, confidence: Reported, contextTokens: 1048576, maxOutputTokens: 131072, inferenceProfiles: Required, inputs: {tools: Accepted}}
+- {models: [amazon.ergo-1.0], scope: {provider: Bedrock}, confidence: Reported, contextTokens: 1048576, maxOutputTokens: 131072, inferenceProfiles: Required, inputs: {images: Refused, tools: Accepted}}

@@ -34,6 +34,10 @@
   - message: (?i)(?:the )?encrypted (?:reasoning|content) (?:was created for a different|cannot be used in a different|(?:(?:for item )?\S+ )?could not be (?:verified|decrypted))
     facts: {thinking: {replay: None}}
     once: true
+  # On Converse, another family's encrypted reasoning looks like redacted thinking.
+  - message: 'messages\.\d+\.content\.\d+: Invalid `data` in `redacted_thinking` block'
+    facts: {thinking: {replay: None}}
+    once: true
   - message: User messages cannot contain reasoning content
     facts: {thinking: {replay: None}}
     once: true
@@ -89,10 +93,17 @@
     facts: {streamedTools: Refused}
   - message: 'tool_choice: type "tool" and "any" are not supported for this model'
     facts: {forcedTools: Refused}
+  - message: Thinking may not be enabled when tool_choice forces tool use
+    facts: {thinking: {withForcedTool: Refused}}
+    once: true
+  - message: This model doesn't support the status field
+    facts: {toolResultStatus: Refused}
   - message: Tool call id was \S+ but must be a-z, A-Z, 0-9, with a length of 9
     facts: {toolIDs: NineCharacters}
 
   # Where a block may stand.
+  - message: 'Unsupported parameter: ''[\w.\[\]]+\.(?:input_)?file'''
+    facts: {inputs: {documents: Refused}}
   - message: This model doesn't support system messages
     facts: {placement: {systemPrompt: Refused}}
   - message: 'This model doesn''t support the system role|(?:messages(?:\.\d+)?: )?(?:Unexpected role "system"|role ''system'' is not supported)'

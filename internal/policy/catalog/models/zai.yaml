@@ -43,4 +43,4 @@
   maxOutputTokens: 128000
   inputs: {images: Refused}
   thinking: {converseField: reasoning_effort, replay: Unsigned}
-  effortLevels: [none, low, medium, high, xhigh, max]
+  effortLevels: [low, medium, high, xhigh, max]
