@@ -46,6 +46,9 @@ var _ = Describe("A shared gateway", func() {
 		return values
 	}
 
+	// aliases leaves out the catalogue's models, which the owner's pattern lists.
+	const aliases = `data.#(id!%"us.*")#.id`
+
 	It("lets a tenant's key use and list only that tenant's routes", func() {
 		const profile = "us.anthropic.claude-opus-4-7"
 		for _, model := range []string{"own", "blue/m", profile} {
@@ -55,7 +58,7 @@ var _ = Describe("A shared gateway", func() {
 		Expect(stack.Simulator.Requests()).To(BeEmpty())
 		Expect(post("RED/m", "", redKey).Status).To(Equal(200))
 		Expect(stack.Get("/v1/models", redKey).Get("data.#.id")).To(MatchJSON(`["red/m"]`))
-		Expect(stack.Get("/v1/models").Get("data.#.id")).To(MatchJSON(`["blue/m","own","red/m"]`))
+		Expect(stack.Get("/v1/models").Get(aliases)).To(MatchJSON(`["blue/m","own","red/m"]`))
 		Expect(stack.Get("/v1/models/own", redKey).Status).To(Equal(403))
 		Expect(stack.Get("/inference-profiles/" + profile).Status).To(Equal(200))
 		Expect(stack.Get("/inference-profiles/"+profile, redKey).Status).To(Equal(404))
@@ -126,7 +129,7 @@ var _ = Describe("A shared gateway", func() {
 		for _, header := range []string{"X-Api-Key:", "X-Api-Key: placeholder"} {
 			Expect(statuses(header)).To(Equal([]int{200, 403, 403}))
 			Expect(stack.Post(messagesPath+"/count_tokens", ask("red/m", "hi", ""), header).Status).To(Equal(403))
-			Expect(stack.Get("/v1/models", header).Get("data.#.id")).To(MatchJSON(`["own"]`))
+			Expect(stack.Get("/v1/models", header).Get(aliases)).To(MatchJSON(`["own"]`))
 		}
 	})
 

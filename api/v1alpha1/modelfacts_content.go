@@ -71,7 +71,7 @@ type CacheMarkerFacts struct {
 	// Max is the most markers in one request. The earliest are dropped, since a later one covers them.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
-	Max int32 `json:"max,omitempty"`
+	Max int32 `json:"max,omitzero"`
 }
 
 // SchemaFacts say which subset of JSON Schema a model takes. What is taken out of a schema is said in its description.

@@ -45,13 +45,13 @@ type ModelFacts struct {
 	// MinOutputTokens is the smallest max_tokens. A smaller one is raised to it.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
-	MinOutputTokens int32 `json:"minOutputTokens,omitempty"`
+	MinOutputTokens int32 `json:"minOutputTokens,omitzero"`
 
 	// DefaultOutputTokens is where a reply is cut if its request states no cap. Such a request is given the route's
 	// defaultMaxTokens, or else the model's maximum.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
-	DefaultOutputTokens int32 `json:"defaultOutputTokens,omitempty"`
+	DefaultOutputTokens int32 `json:"defaultOutputTokens,omitzero"`
 
 	// ChatCapField is the only name under which the model takes an output cap on Chat Completions.
 	// +kubebuilder:validation:Enum=max_tokens;max_completion_tokens
@@ -61,7 +61,7 @@ type ModelFacts struct {
 	// ContextTokens is the size of the context window.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
-	ContextTokens int32 `json:"contextTokens,omitempty"`
+	ContextTokens int32 `json:"contextTokens,omitzero"`
 
 	// Inputs say which kinds of input the model takes.
 	// +optional

@@ -21,7 +21,7 @@ type Rejection struct {
 
 	// Once mends the refused request and remembers nothing. It is for a message that one request's content can cause.
 	// +optional
-	Once bool `json:"once,omitempty"`
+	Once bool `json:"once,omitzero"`
 }
 
 // UnmendedRefusal counts one model's refusals of one shape.

@@ -21,6 +21,7 @@ var _ = Describe("Narrowing by a refused snapshot", func() {
 	},
 		Entry("a snapshot", reflect.TypeFor[policy.Snapshot](), []string{"AllowAnonymous", "Keys", "Routes"}, []string{
 			"Version", "ID", "Gateway", "ClaudeProtocol", "StreamIdleTimeout", "UnaryTimeout", "Backends", "Thinking", "Profiles", "TenantProfiles", "Stamps",
+			"Uncatalogued",
 		}),
 		Entry("a key", reflect.TypeFor[policy.Key](), []string{"Name", "SHA256", "Tenant", "Models", "ExpiresAt", "MaxConcurrentRequests"}, nil),
 	)
