@@ -47,6 +47,9 @@ var _ = Describe("Probing a model that the catalogue does not list", func() {
 			if protocol == "Responses" {
 				objects = append(objects, gatewaytest.Object("ModelProfile", "path", "models: ["+model+"], mantle: {pathPrefix: /openai/v1}"))
 			}
+			if strings.HasPrefix(like, "qwen") {
+				objects = append(objects, gatewaytest.Object("ModelProfile", "effort", "models: ["+model+"], thinking: {converseField: reasoning_config}"))
+			}
 			s := gatewaytest.Start(gatewaytest.Setup{Objects: objects, Simulator: bedrocksim.Options{Models: map[string]string{model: like}}})
 			report := run(ctx, s)
 			Expect(report.Inconclusive).To(BeZero())
@@ -66,7 +69,7 @@ var _ = Describe("Probing a model that the catalogue does not list", func() {
 		Entry(nil, "meta.llama4-scout-17b-instruct-v1:0", "us.", "Converse", "Runtime", "streamedTools=Refused", "forcedTools=Refused", "placement.textBesideToolBlocks=Refused"),
 		Entry(nil, "mistral.mistral-large-2407-v1:0", "", "Converse", "Runtime", "namedTool=Refused", "toolIDs=NineCharacters", "inputs.images=Refused"),
 		Entry(nil, "mistral.mistral-7b-instruct-v0:2", "", "Converse", "Runtime", "inputs.tools=Refused", "placement.systemPrompt=Refused", "forcedTools="),
-		Entry(nil, "qwen.qwen3-32b-v1:0", "", "Converse", "Runtime", "stopSequences=Refused", "inputs.documents=Refused"),
+		Entry(nil, "qwen.qwen3-32b-v1:0", "", "Converse", "Runtime", "stopSequences=Refused", "inputs.documents=Refused", `effortLevels=["none","low","medium","high"]`),
 		Entry(nil, "openai.gpt-5.6-sol", "us.", "Converse", "Runtime", "minOutputTokens=16", "sampling=None", "placement.mediaInToolResults=Refused"),
 		Entry(nil, "openai.gpt-5.5", "", "Responses", "Mantle", "replies.callIDs=Repeated", `effortLevels=["none","low","medium","high","xhigh"]`),
 		Entry(nil, "openai.gpt-oss-120b-1:0", "", "ChatCompletions", "Runtime", "replies.reasoningTag=reasoning", "replies.callIDs="),

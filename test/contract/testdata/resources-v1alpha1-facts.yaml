@@ -35,11 +35,13 @@ spec:
   minOutputTokens: 16
   defaultOutputTokens: 4096
   contextTokens: 128000
-  inputs: {images: Refused, documents: Refused, tools: Accepted}
-  placement: {systemPrompt: Refused, systemMessagesAnywhere: Refused, mediaInToolResults: Refused, textBesideToolBlocks: Refused, prefill: Refused}
-  schemas: {rootCombinators: Refused, openObjects: Refused, enforcedKeywords: {minimum: Refused}, keywords: {examples: Refused}}
-  replies: {reasoningTag: think, callIDs: Repeated}
-  thinking: {defaultEffort: medium, replay: Unsigned, withForcedTool: Refused}
+  inputs: {emptyToolResults: Refused, images: Refused, documents: Refused, tools: Accepted}
+  placement: {textDocumentsBesideResults: Refused, systemPrompt: Refused, systemMessagesAnywhere: Refused, mediaInToolResults: Refused, textBesideToolBlocks: Refused, prefill: Refused}
+  schemas: {olderDrafts: Refused, anyArgumentNames: Refused, rootCombinators: Refused, openObjects: Refused, enforcedKeywords: {minimum: Refused}, keywords: {examples: Refused}}
+  replies: {callMarkup: "<call>", reasoningTag: think, callIDs: Repeated}
+  thinking: {withTools: Refused, defaultEffort: medium, replay: Unsigned, withForcedTool: Refused}
+  chatCapField: max_tokens
+  reservedNamespaces: [functions]
   namedTool: Refused
   streamedTools: Refused
   blankStopSequences: Refused

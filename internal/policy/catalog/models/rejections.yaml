@@ -29,6 +29,7 @@
   - message: 'Malformed input request: the provided reasoning config value is invalid'
     facts: {fields: {additionalModelRequestFields.reasoningConfig: Refused}}
     once: true
+  - message: '(?:output_config\.effort|reasoning[._]effort|reasoning_config|reasoningConfig\.maxReasoningEffort): Input should be (?P<effortLevels>[a-z'', ]+)$'
 
   # Reasoning in the history.
   - message: (?i)(?:the )?encrypted (?:reasoning|content) (?:was created for a different|cannot be used in a different|(?:(?:for item )?\S+ )?could not be (?:verified|decrypted))
