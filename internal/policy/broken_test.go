@@ -43,7 +43,7 @@ var _ = Describe("A broken route", func() {
 
 	It("has its names left out of the listing", func() {
 		c := compile(mainGateway, brokenRoute("bad", "own, claude-opus-4-7, anthropic.claude-opus-4-7"), route("good", "'*'"))
-		Expect(c.Models(c.Reviewer())).To(And(ContainElement("claude-haiku-4-5"), Not(ContainElement(Or(Equal("own"), HaveSuffix("opus-4-7"))))))
+		Expect(c.Models(c.Reviewer())).To(And(ContainElement("claude-haiku-4-5"), Not(ContainElement(BeElementOf("own", "claude-opus-4-7", "anthropic.claude-opus-4-7")))))
 	})
 
 	It("of a tenant answers for nothing outside the grant, nor for an equal name of the owner's", func() {

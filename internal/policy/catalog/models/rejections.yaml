@@ -23,7 +23,6 @@
   - message: 'This model does not support effort level ''[a-z]+''\. Supported levels: (?P<effortLevels>[a-z, ]+)\.$'
   - message: 'Unsupported value: ''reasoning[._]effort'' does not support ''[a-z]+'' with this model\. Supported values are: (?P<effortLevels>[a-z'', ]+)\.?$'
   - message: 'Unsupported value: ''[a-z]+'' is not supported with (?:this|the ''[\w.:-]+'') model\. Supported values are: (?P<effortLevels>[a-z'', ]+)\.?$'
-  - message: '(?:output_config\.effort|reasoning[._]effort): Input should be (?P<effortLevels>[a-z'', ]+)$'
   - message: Function tools with reasoning_effort are not supported for \S+ in /v1/chat/completions
     facts: {thinking: {withTools: Refused}}
   - message: 'Malformed input request: the provided reasoning config value is invalid'
