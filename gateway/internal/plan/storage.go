@@ -58,7 +58,7 @@ func (p *Plan) guardStorage(request *hub.Request, body j.Value) (j.Value, error)
 func includeReasoning(request *hub.Request, body j.Value) j.Value {
 	const name = "reasoning.encrypted_content"
 	include := body.Get("include").OmitNull().Or(j.Array())
-	if include.Kind() != j.KindArray {
+	if include.Kind() != j.KindArray || request.To.Model.Refuses("include") {
 		return body
 	}
 	for _, item := range include.Items() {

@@ -99,13 +99,23 @@ func replayStream(r *hub.Request) {
 	if !r.Call.Stream || r.To.Model.StreamedTools != v1alpha1.Refused {
 		return
 	}
-	r.Replayed = r.Body.Get("tools").Len() > 0
-	for _, message := range r.Body.Get("messages").Items() {
-		r.Replayed = r.Replayed || hasType(message.Get("content"), "tool_use") // Converse then demands a tool
-	}
+	// Converse demands a tool wherever the history has a call. The hub's view of a Converse body leaves its calls out.
+	r.Replayed = r.Body.Get("tools").Len() > 0 || hasCall(r.Body) || hasCall(r.Call.Body)
 	if r.Replayed {
 		r.Changes.Add(hub.RuleReshaped, "stream", r.To.Model.Source)
 	}
+}
+
+// hasCall reports whether a Messages or Converse body has a tool call in its history.
+func hasCall(body j.Value) bool {
+	for _, message := range body.Get("messages").Items() {
+		for _, block := range message.Get("content").Items() {
+			if block.Type() == "tool_use" || block.Get("toolUse").Present() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // demandedCall fails a reply that lacks the call which was asked for in words.

@@ -151,3 +151,16 @@ func (p *pass) mendMessages() {
 		return j.Value{}
 	})
 }
+
+// mendCalls is the part of mendBlocks that cannot wait for the final body, since an encoder refuses such a call.
+func (p *pass) mendCalls() {
+	if !p.found.badBlocks {
+		return
+	}
+	p.mapBlocks(func(block j.Value, k kind, at place) j.Value {
+		if k != kindCall {
+			return block
+		}
+		return p.mendBlock(block, k, at)
+	})
+}

@@ -37,6 +37,7 @@ fields:
 - {names: [thinking.display, thinking.adaptive.display, thinking.enabled.display], fields: [thinking.display]}
 - {names: [reasoning.summary], fields: [reasoning.summary]}
 - {names: ["messages[].output_config"], fields: ["messages[].output_config"], beta: mid-conversation-output-config-2026-07-01}
+- {names: [reasoning.mode], fields: [reasoning.mode=standard]}
 - {names: [verbosity, text.verbosity], fields: [verbosity, text.verbosity]}
 
 # Reasoning in the history.
@@ -89,6 +90,7 @@ fields:
 - {names: [service_tier], fields: [service_tier]}
 - {names: [speed], fields: [speed], beta: fast-mode-2026-02-01}
 - {names: [performanceConfig, performanceConfig.latency], fields: [performanceConfig]}
+- {names: [include], fields: [include]}
 - {names: [prediction], fields: [prediction]}
 - {names: [metadata], fields: [metadata]}
 - {names: ["input[].status"], fields: ["input[].status"]}

@@ -54,3 +54,43 @@ var _ = DescribeTable("An unmended refusal is counted under a name that no calle
 	Entry(nil, "us.acme.listed-1", "acme.listed-1"),
 	Entry(nil, "us.amazon.nova-pro-v1:0", "amazon.nova-pro"),
 )
+
+// serving routes the name m to a target. Facts, if any, hold for every model.
+func serving(target, facts string, upstream func(http.Handler) http.Handler) *Stack {
+	objects := []string{Route("m", "models: [m], targets: [{"+target+"}]")}
+	if facts != "" {
+		objects = append(objects, Object("ModelProfile", "facts", `models: ["*"], `+facts))
+	}
+	return Start(Setup{Objects: objects, Upstream: upstream})
+}
+
+func served(stack *Stack, path, body string) Reply {
+	GinkgoHelper()
+	reply := stack.Post(path, body)
+	Expect(reply.Status).To(Equal(http.StatusOK), reply.Body)
+	return reply
+}
+
+const (
+	gpt     = "model: openai.gpt-5.5"
+	gptChat = "model: us.openai.gpt-5.6-sol, protocol: ChatCompletions"
+)
+
+func converseHistory(input string) string {
+	return `{"messages":[{"role":"user","content":[{"text":"hi"}]},` +
+		`{"role":"assistant","content":[{"toolUse":{"toolUseId":"call00001","name":"look","input":` + input + `}}]},` +
+		`{"role":"user","content":[{"toolResult":{"toolUseId":"call00001","content":[{"text":"done"}]}}]}]}`
+}
+
+var _ = It("replays a Converse stream whose only tool is the stand-in for its history", func() {
+	stack := serving(`model: "us.meta.llama4-maverick-17b-instruct-v1:0"`, "", nil)
+	reply := served(stack, "/model/m/converse-stream", converseHistory("{}"))
+	Expect(reply.Changes()).To(And(ContainSubstring("reshaped=stream"), ContainSubstring("added=toolConfig")))
+	Expect(reply.Body).To(ContainSubstring("messageStop"))
+})
+
+var _ = It("learns to leave out what a Responses upstream refuses by name", func() {
+	stack := serving(gpt, "", refusing("include", "Unsupported parameter: 'include'."))
+	served(stack, responses, `{"model":"m","input":"hi","reasoning":{"mode":"standard"}}`)
+	Expect(served(stack, chat, `{"model":"m",`+hi+`}`).Changes()).NotTo(ContainSubstring("dropped"))
+})

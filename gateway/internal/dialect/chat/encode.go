@@ -21,7 +21,7 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 	if prompt.Format.Exists() {
 		format = j.Typed("json_schema", j.Field("json_schema", prompt.Format))
 	}
-	if r.Call.Stream {
+	if r.Call.Stream && TakesUsageOption(r) {
 		streamOptions = j.Object(j.Field("include_usage", j.Bool(true)))
 	}
 	return j.Object(
@@ -96,4 +96,9 @@ func encodePart(part openai.Part) j.Value {
 	default:
 		return hub.Text(part.Value)
 	}
+}
+
+// TakesUsageOption reports whether the model can be asked for a stream's usage.
+func TakesUsageOption(r *hub.Request) bool {
+	return !r.To.Model.Refuses("stream_options") && !r.To.Model.Refuses("stream_options.include_usage")
 }

@@ -23,7 +23,10 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 		// Instructions are one string, which cannot hold a breakpoint.
 		instructions, turns = j.Value{}, slices.Insert(turns, 0, openai.Turn{Role: "developer", Parts: prompt.System})
 	}
-	var text j.Value
+	var text, include j.Value
+	if !r.To.Model.Refuses("include") {
+		include = includeReasoning
+	}
 	if prompt.Format.Exists() {
 		text = j.Object(j.Field("format", prompt.Format.Set("type", j.String("json_schema"))))
 	}
@@ -34,7 +37,7 @@ func (Dialect) Encode(r *hub.Request) (j.Value, hub.ReplyReader, error) {
 		j.Field("instructions", instructions), j.Field("input", encodeInput(turns, r.To.Model.Fields[phaseField] == v1alpha1.Accepted)),
 		j.Field("tools", prompt.Functions.Map(encodeTool)), j.Field("tool_choice", prompt.Choice),
 		j.Field("parallel_tool_calls", prompt.Parallel), j.Field("text", text),
-		j.Field("reasoning", encodeReasoning(prompt.Effort, r.Body.Get("thinking"))), j.Field("include", includeReasoning),
+		j.Field("reasoning", encodeReasoning(prompt.Effort, r.Body.Get("thinking"))), j.Field("include", include),
 		j.Field("max_output_tokens", r.Body.Get("max_tokens").OmitNull()),
 		j.Field("temperature", r.Body.Get("temperature").OmitNull()), j.Field("top_p", r.Body.Get("top_p").OmitNull()),
 	), &reader{blocks: openai.Sequencer{Model: j.String(r.Call.Model)}}, nil
