@@ -9,6 +9,7 @@ import (
 
 	"github.com/outcrop-dev/outcrop/api/v1alpha1"
 	"github.com/outcrop-dev/outcrop/gateway/internal/apierror"
+	"github.com/outcrop-dev/outcrop/gateway/internal/dialect/chat"
 	"github.com/outcrop-dev/outcrop/gateway/internal/hub"
 	j "github.com/outcrop-dev/outcrop/gateway/internal/rawjson"
 )
@@ -34,7 +35,8 @@ func addressChat(p *Plan, request *hub.Request, body j.Value) (j.Value, error) {
 func (p *Plan) meterChat(request *hub.Request, body j.Value) j.Value {
 	options := body.Get("stream_options").OmitNull().Or(j.Object())
 	asked := options.Get("include_usage")
-	if !request.Streamed() || options.Kind() != j.KindObject || asked.True() || asked.Present() && asked.Kind() != j.KindBool {
+	if !request.Streamed() || !chat.TakesUsageOption(request) ||
+		options.Kind() != j.KindObject || asked.True() || asked.Present() && asked.Kind() != j.KindBool {
 		return body
 	}
 	request.Changes.Add(hub.RuleAdded, "include_usage", "the gateway's metering")

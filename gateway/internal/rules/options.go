@@ -40,7 +40,13 @@ func dropRefusedTier(r *hub.Request) {
 	if r.Options.Tier == "" || r.To.Target.ServiceTier != "" {
 		return
 	}
-	if field := "service_tier=" + r.Options.Tier; r.To.Model.Refuses(field) {
+	field := "service_tier=" + r.Options.Tier
+	// On the other protocols the tier does not travel in a field of this name.
+	inBody := r.To.Protocol == v1alpha1.ProtocolChatCompletions || r.To.Protocol == v1alpha1.ProtocolResponses
+	if inBody && r.To.Model.Refuses("service_tier") {
+		field = "service_tier"
+	}
+	if r.To.Model.Refuses(field) {
 		r.Options.Tier = ""
 		r.Changes.Lose(hub.RuleDropped, field, r.To.Model.Source)
 	}

@@ -32,6 +32,7 @@ func Prepare(r *hub.Request) error {
 	p.survey()
 	p.fitInputs()
 	p.fitNames()
+	p.mendCalls()
 	r.Body = p.body
 	return p.err
 }

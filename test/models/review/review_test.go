@@ -94,3 +94,30 @@ var _ = It("learns to leave out what a Responses upstream refuses by name", func
 	served(stack, responses, `{"model":"m","input":"hi","reasoning":{"mode":"standard"}}`)
 	Expect(served(stack, chat, `{"model":"m",`+hi+`}`).Changes()).NotTo(ContainSubstring("dropped"))
 })
+
+var _ = DescribeTable("A refused field is not put back after the body is fitted", func(target, field, path, fields string, lost bool) {
+	stack := serving(target, "fields: {"+field+": Refused}", nil)
+	changes := served(stack, path, `{"model":"m",`+fields+`}`).Changes()
+	Expect(gjson.GetBytes(stack.Sent().Body, field).Exists()).To(BeFalse())
+	Expect(strings.Contains(changes, "dropped="+field)).To(Equal(lost), changes)
+},
+	Entry(nil, gptChat, "stream_options", chat, hi+`,"stream":true`, false),
+	Entry(nil, gptChat, "stream_options", chat, hi+`,"stream":true,"stream_options":{"include_usage":true}`, true),
+	Entry(nil, gptChat, "stream_options", messages, hi+`,"stream":true,"max_tokens":99`, false),
+	Entry(nil, gpt, "include", responses, `"input":"hi"`, false),
+	Entry(nil, gpt, "include", chat, hi, false),
+	Entry(nil, gptChat, "service_tier", responses, `"input":"hi","service_tier":"flex"`, true),
+)
+
+var _ = DescribeTable("A replayed call whose input was cut is translated", func(target string) {
+	stack := serving(target, "", nil)
+	for path, body := range map[string]string{
+		"/model/m/converse": converseHistory(`"{\"shelf\":"`),
+		messages: `{"model":"m","max_tokens":99,"messages":[{"role":"user","content":"hi"},` +
+			`{"role":"assistant","content":[{"type":"tool_use","id":"call00001","name":"look","input":"{\"shelf\":"}]},` +
+			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"call00001","content":"done"}]}]}`,
+	} {
+		Expect(served(stack, path, body).Changes()).To(ContainSubstring("reshaped=tool_input"))
+		Expect(string(stack.Sent().Body)).To(MatchRegexp(`invalid_arguments\W+shelf`))
+	}
+}, Entry(nil, gpt), Entry(nil, gptChat), Entry(nil, `model: "us.amazon.nova-pro-v1:0"`))

@@ -323,7 +323,7 @@
   fields: {"tools[].strict": Refused}
 - {models: [anthropic.claude-opus-4-1, anthropic.claude-opus-4, anthropic.claude-opus-4-0], confidence: Reported, maxOutputTokens: 32000}
 - {models: [anthropic.claude-3-7-sonnet], notes: "To use the beta output-128k-2025-02-19, raise maxOutputTokens."}
-- {models: [anthropic.claude-3-5-sonnet, anthropic.claude-3-5-haiku], confidence: Documented, maxOutputTokens: 8192}
+- {models: [anthropic.claude-3-5-sonnet, anthropic.claude-3-5-haiku], confidence: Reported, maxOutputTokens: 8192}
 - {models: [anthropic.claude-3-5-haiku], scope: {provider: Bedrock}, confidence: Reported, inputs: {images: Refused}, cacheMarkers: {ttl: Refused}}
 - models: [anthropic.claude-3-5-sonnet, anthropic.claude-3-opus, anthropic.claude-3-sonnet, anthropic.claude-3-haiku]
   scope: {provider: Bedrock}
@@ -338,12 +338,12 @@
 - {models: [anthropic.claude-sonnet-4, anthropic.claude-sonnet-4-0], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-sonnet-4-20250514-v1:0"}
 - {models: [anthropic.claude-opus-4-1], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-opus-4-1-20250805-v1:0"}
 - {models: [anthropic.claude-opus-4, anthropic.claude-opus-4-0], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-opus-4-20250514-v1:0"}
-- {models: [anthropic.claude-3-7-sonnet], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-7-sonnet-20250219-v1:0"}
-- {models: [anthropic.claude-3-5-sonnet], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-5-sonnet-20241022-v2:0"}
-- {models: [anthropic.claude-3-5-haiku], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-5-haiku-20241022-v1:0"}
-- {models: [anthropic.claude-3-opus], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-opus-20240229-v1:0"}
-- {models: [anthropic.claude-3-sonnet], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-sonnet-20240229-v1:0"}
-- {models: [anthropic.claude-3-haiku], scope: {provider: Bedrock}, confidence: Documented, runtimeID: "anthropic.claude-3-haiku-20240307-v1:0"}
+- {models: [anthropic.claude-3-7-sonnet], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "anthropic.claude-3-7-sonnet-20250219-v1:0"}
+- {models: [anthropic.claude-3-5-sonnet], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "anthropic.claude-3-5-sonnet-20241022-v2:0"}
+- {models: [anthropic.claude-3-5-haiku], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "anthropic.claude-3-5-haiku-20241022-v1:0"}
+- {models: [anthropic.claude-3-opus], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "anthropic.claude-3-opus-20240229-v1:0"}
+- {models: [anthropic.claude-3-sonnet], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "anthropic.claude-3-sonnet-20240229-v1:0"}
+- {models: [anthropic.claude-3-haiku], scope: {provider: Bedrock}, confidence: Reported, runtimeID: "anthropic.claude-3-haiku-20240307-v1:0"}
 
 # Models without an effort for each message.
 - models:
