@@ -110,6 +110,7 @@ var _ = Describe("A second operator", func() {
 	}
 
 	It("stands by, takes over when the first stops, and rewrites nothing", func() {
+		Eventually(holder).ShouldNot(BeEmpty(), "the first operator leads")
 		first, second := running, startOperator()
 		running = second
 		DeferCleanup(first.stop)

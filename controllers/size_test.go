@@ -1,7 +1,7 @@
 package controllers_test
 
 import (
-	"encoding/hex"
+	"encoding/base32"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 var _ = Describe("A large gateway", func() {
@@ -63,16 +64,25 @@ var _ = Describe("A large gateway", func() {
 
 	// fill makes more than a ConfigMap holds: random names do not compress, and each route adds about 70 kB.
 	fill := func(createBig func(name, models string) *unstructured.Unstructured) (big []*unstructured.Unstructured) {
+		// Fitting compresses the policy several times, which the race detector makes very slow.
+		SetDefaultEventuallyTimeout(4 * time.Minute)
+		DeferCleanup(SetDefaultEventuallyTimeout, patience)
 		random := rand.NewChaCha8([32]byte{})
 		for i := range 18 {
 			names := make([]string, 64)
 			for j := range names {
-				noise := make([]byte, 1000)
+				noise := make([]byte, 1100)
 				_, _ = random.Read(noise)
-				names[j] = "team-" + hex.EncodeToString(noise)
+				names[j] = "team-" + base32.StdEncoding.EncodeToString(noise)
 			}
 			big = append(big, createBig(fmt.Sprint("big", i), strings.Join(names, ",")))
 		}
+		// Or each operator that a later spec starts would first have to fit this gateway again.
+		DeferCleanup(func() {
+			for _, o := range big {
+				Expect(client.IgnoreNotFound(k8s.Delete(ctx, o))).To(Succeed())
+			}
+		})
 		Eventually(func() (refused int, err error) {
 			for _, o := range big {
 				status, err := statusOf(o)()
@@ -84,7 +94,7 @@ var _ = Describe("A large gateway", func() {
 				}
 			}
 			return refused, nil
-		}).Should(Equal(3))
+		}).Should(Equal(4))
 		return big
 	}
 	revoke := func(key *unstructured.Unstructured) {

@@ -46,9 +46,12 @@ var (
 	namespace string
 )
 
+// patience is how long a spec waits for a condition.
+const patience = 20 * time.Second
+
 func TestControllers(t *testing.T) {
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(20 * time.Second)
+	SetDefaultEventuallyTimeout(patience)
 	SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
 	SetDefaultConsistentlyDuration(quiet)
 	RunSpecs(t, "Controllers")
