@@ -68,6 +68,7 @@
   - message: '[''`]?max_?\w*[tT]okens[''`]?(?: \(\d+\)| of \d+)? (?:must be (?:less than or equal to|at most|<=|between 1 and)|exceeds (?:the )?(?:model(?:''s)? )?(?:limit|maximum)(?: of)?) [(`]?(?P<maxOutputTokens>\d+)'
   - message: 'Invalid max_tokens value, the valid range of max_tokens is \[1, (?P<maxOutputTokens>\d+)\]'
   - message: 'Invalid ''max_\w*tokens'': integer below minimum value\. Expected a value >= (?P<minOutputTokens>\d+)'
+  - message: 'max_tokens: Input should be greater than or equal to (?P<minOutputTokens>\d{1,2})$'
   - message: '''max_tokens'' or ''max_completion_tokens'' is too large: \d+\. This model''s maximum context length is (?P<contextTokens>\d+) tokens and your request has (?P<promptTokens>\d+) input tokens'
   - message: This model's maximum context length is (?P<contextTokens>\d+) tokens\. However, you requested \d+ tokens \((?P<promptTokens>\d+) in the messages, \d+ in the completion
   - message: This model's maximum context length is (?P<contextTokens>\d+) tokens\. However, you requested \d+ output tokens and your prompt contains (?P<promptTokens>\d+) input tokens

@@ -1,4 +1,4 @@
-package review_test
+package callers_test
 
 import (
 	"io"
@@ -13,7 +13,7 @@ import (
 	. "github.com/outcrop-dev/outcrop/test/gatewaytest"
 )
 
-func TestReview(t *testing.T) {
+func TestCallers(t *testing.T) {
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Fitting models, for every caller")
 }
@@ -121,3 +121,9 @@ var _ = DescribeTable("A replayed call whose input was cut is translated", func(
 		Expect(string(stack.Sent().Body)).To(MatchRegexp(`invalid_arguments\W+shelf`))
 	}
 }, Entry(nil, gpt), Entry(nil, gptChat), Entry(nil, `model: "us.amazon.nova-pro-v1:0"`))
+
+var _ = It("A cap of 0 is raised once InvokeModel refuses it", func() {
+	reply := Start(Setup{}).Post(messages, `{"model":"claude-sonnet-4-6","max_tokens":0,`+hi+`}`)
+	Expect(reply.Status).To(Equal(200), reply.Body)
+	Expect(reply.Header.Get("X-Outcrop-Changes")).To(ContainSubstring("max_tokens=1"))
+})
