@@ -4,7 +4,7 @@
 # - An entry's confidence covers that entry's facts and no others, so facts of different confidence stand apart.
 # - An entry without a scope is true of the model, whoever serves it.
 # - A pattern holds only what is true of a whole family. What is not known is left out, and learned from a refusal.
-# - An output limit is one that Bedrock enforces. Several model cards state a small one that it does not.
+# - An output limit is one that Bedrock enforces, unless it is Disputed. Several model cards state a small one that it does not.
 
 - models: ["*"]
   scope: {provider: Bedrock}

@@ -21,6 +21,7 @@
   systemMessages: Refused
 - {models: *k2, scope: {provider: Bedrock}, confidence: Reported, contextTokens: 262144, inputs: {images: Refused}}
 - {models: [moonshotai.kimi-k2.5], confidence: Reported, inputs: {images: Accepted}}
+- {models: *k2, scope: {provider: Bedrock}, confidence: Disputed, maxOutputTokens: 16384, notes: "AWS's model cards give this limit. Whether Bedrock enforces it is unconfirmed."}
 - {models: [moonshot.kimi-k2-thinking], scope: {provider: Bedrock}, confidence: Reported, mantle: {protocols: []}, notes: Mantle calls it moonshotai.kimi-k2-thinking.}
 - {models: [moonshotai.kimi-k2-thinking], scope: {provider: Bedrock}, confidence: Reported, protocols: [], notes: Runtime calls it moonshot.kimi-k2-thinking.}
 
