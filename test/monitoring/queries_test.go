@@ -136,7 +136,7 @@ var _ = Describe("A Prometheus that scrapes a loaded gateway", Ordered, Continue
 func shed(stack *gatewaytest.Stack) {
 	GinkgoHelper()
 	body := `{"model":"claude-opus-4-7","max_tokens":16,"messages":[{"role":"user","content":"SIM_fault_stall_END"}]}` +
-		strings.Repeat(" ", requestMemory/2)
+		strings.Repeat(" ", requestMemory/5) // it claims three times its size, so one fits and two do not
 	ctx, cancel := context.WithCancel(context.Background())
 	var holder sync.WaitGroup
 	defer holder.Wait()
