@@ -91,17 +91,20 @@ var _ = Describe("probe", func() {
 		Expect(run(ctx, "--yes")).To(Succeed())
 		counts := v1alpha1.ModelFacts{Confidence: "Probed", Betas: map[string]v1alpha1.BetaFacts{"thinking-token-count-2026-05-13": {Support: v1alpha1.Accepted}}}
 		undocumented := v1alpha1.ModelFacts{Confidence: "Probed", StructuredOutput: v1alpha1.Accepted, CacheMarkers: v1alpha1.CacheMarkerFacts{TTL: v1alpha1.Accepted}}
+		// The simulator refuses Claude 3's cache markers and images only on Converse.
+		caches := v1alpha1.ModelFacts{Confidence: "Probed", PromptCaching: v1alpha1.Accepted}
+		lifetimes := v1alpha1.ModelFacts{Confidence: "Probed", CacheMarkers: undocumented.CacheMarkers}
+		sees := v1alpha1.ModelFacts{Confidence: "Probed", CacheMarkers: undocumented.CacheMarkers, Inputs: v1alpha1.InputFacts{Images: v1alpha1.Accepted}}
 		Expect(printed()).To(Equal(map[string]v1alpha1.ModelFacts{
-			"opus-4-1 InvokeModel": undocumented, "sonnet-4 InvokeModel": undocumented,
+			"3-haiku InvokeModel": caches, "3-opus InvokeModel": caches, "3-sonnet InvokeModel": caches, "3-5-sonnet InvokeModel": caches,
+			"3-5-haiku InvokeModel": sees, "3-7-sonnet InvokeModel": lifetimes,
+			"3-haiku": counts, "3-opus": counts, "3-sonnet": counts, "3-5-sonnet": counts, "3-5-haiku": counts, "3-7-sonnet": counts, "opus-4": counts,
+			"opus-4 InvokeModel": undocumented, "opus-4-1 InvokeModel": undocumented, "sonnet-4 InvokeModel": undocumented,
 			"sonnet-5":  {Confidence: "Probed", SystemMessages: v1alpha1.Accepted},
 			"haiku-4-5": counts, "sonnet-4-5": counts, "opus-4-5": counts, "opus-4-1": counts, "sonnet-4": counts,
 		}), stdout.String())
 		Expect(stderr.String()).To(ContainSubstring("mythos-preview in us-east-1, by Messages on Mantle"))
-		for line := range strings.Lines(stderr.String()) {
-			if strings.Contains(line, "a plain request failed") {
-				Expect(line).To(MatchRegexp(`anthropic\.claude-(3-|opus-4-20250514)`), "the simulator lacks only the retired models")
-			}
-		}
+		Expect(stderr.String()).NotTo(ContainSubstring("a plain request failed"))
 	})
 
 	DescribeTable("prints a profile that makes traffic succeed and a second probe silent",
