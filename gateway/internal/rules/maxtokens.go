@@ -25,7 +25,8 @@ func fitMaxTokens(r *hub.Request) {
 // supplyMaxTokens gives a cap where the protocol demands one, or where the reply would be cut short without one.
 func supplyMaxTokens(r *hub.Request) {
 	known, preferred := int(r.To.Model.MaxOutputTokens), int(r.To.Route.Spec.DefaultMaxTokens)
-	cutShort := r.To.Model.DefaultOutputTokens > 0 && (known+preferred > 0 || r.To.TakesClaudeFields())
+	// A caller of the upstream's own API expects its default, and Bedrock would reserve a larger cap against the quota.
+	cutShort := r.Translation != nil && r.To.Model.DefaultOutputTokens > 0 && (known+preferred > 0 || r.To.TakesClaudeFields())
 	if !r.To.SpeaksMessages() && !cutShort || r.Body.Get("max_tokens").Present() {
 		return
 	}

@@ -270,6 +270,10 @@ var _ = Describe("The output cap", func() {
 				got := call(b.Stack, caller, upstream, ask{stream: stream, limit: asked})
 				sent, _ := b.last()
 				limit := first(sent, "max_tokens", "inferenceConfig.maxTokens", "max_completion_tokens", "max_output_tokens").Raw
+				if asked == "" && caller == upstream {
+					Expect(limit).To(BeEmpty(), "a caller of the upstream's own API gets its default")
+					return
+				}
 				Expect(limit).To(MatchRegexp("^" + want + "$"))
 				Expect(strings.Contains(got.Changes(), "max_tokens="+limit)).To(Equal(limit != asked))
 			})
