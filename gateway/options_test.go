@@ -30,6 +30,7 @@ var _ = Describe("A request's settings", func() {
 		Entry("at the caller's cap on InvokeModel", viaInvoke, ", defaultMaxTokens: 5000", `,"inferenceConfig":{"maxTokens":700}`, "700"),
 		Entry("at the caller's cap on Converse", viaConverse, ", defaultMaxTokens: 5000", `,"inferenceConfig":{"maxTokens":700}`, "700"),
 		Entry("not at all on Converse", viaConverse, ", defaultMaxTokens: 5000", "", ""),
+		Entry("on Converse if its default is below the budget", viaConverse, ", defaultMaxTokens: 5000", `,"additionalModelRequestFields":{`+legacyThinking[1:]+`}`, "13000"),
 		Entry("at the route's default", viaInvoke, ", defaultMaxTokens: 5000", "", "5000"),
 		Entry("at the model's maximum", viaInvoke, "", "", "128000"),
 		Entry("above the thinking budget", viaInvoke, ", defaultMaxTokens: 5000", `,"additionalModelRequestFields":{`+legacyThinking[1:]+`}`, "13000"),
@@ -101,7 +102,7 @@ var _ = Describe("A request's settings", func() {
 		const thinking = `{"type":"enabled","budget_tokens":8000}`
 		const messages = "[ {\"content\":[{\"text\":\"caf\\u00e9 <\\/b>\"} ,\n{\"guardContent\":{\"text\":{\"text\":\"x\"}}}], \"role\":\"user\"} ]"
 		const tools = `{"tools":[ {"toolSpec":{"inputSchema":{"json":{"type":"object", "properties":{"z":{"maximum":1.0e3},"a":{}}}},"name":"t"}} ]}`
-		const body = `{ "toolConfig":` + tools + `, "messages" : ` + messages + `,"additionalModelRequestFields":{"thinking":` + thinking + "}}\n"
+		const body = `{ "toolConfig":` + tools + `, "messages" : ` + messages + `,"inferenceConfig":{ "maxTokens":9000},"additionalModelRequestFields":{"thinking":` + thinking + "}}\n"
 
 		It("keep every byte when no rule applies", func() {
 			stack := startVia(viaConverse)
@@ -112,7 +113,7 @@ var _ = Describe("A request's settings", func() {
 		It("keep every value's bytes and place outside a change", func() {
 			stack := startVia(viaConverse)
 			Expect(stack.Post(bedrockPath(opus56, "converse"), body).Status).To(Equal(200))
-			Expect(sent(stack, "@keys")).To(Equal(`["toolConfig","messages","additionalModelRequestFields"]`))
+			Expect(sent(stack, "@keys")).To(Equal(`["toolConfig","messages","inferenceConfig","additionalModelRequestFields"]`))
 			Expect(sent(stack, "messages")).To(Equal(messages))
 			Expect(sent(stack, "toolConfig")).To(Equal(tools))
 			Expect(sent(stack, "additionalModelRequestFields.thinking")).To(MatchJSON(`{"type":"adaptive","display":"summarized"}`))

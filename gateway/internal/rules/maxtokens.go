@@ -25,8 +25,9 @@ func fitMaxTokens(r *hub.Request) {
 // supplyMaxTokens gives a cap where the protocol demands one, or where the reply would be cut short without one.
 func supplyMaxTokens(r *hub.Request) {
 	known, preferred := int(r.To.Model.MaxOutputTokens), int(r.To.Route.Spec.DefaultMaxTokens)
-	// A caller of the upstream's own API expects its default, and Bedrock would reserve a larger cap against the quota.
-	cutShort := r.Translation != nil && r.To.Model.DefaultOutputTokens > 0 && (known+preferred > 0 || r.To.TakesClaudeFields())
+	budget, unstated := r.Body.Get("thinking", "budget_tokens").Int(), int(r.To.Model.DefaultOutputTokens)
+	// A caller of the upstream's own API expects its default, unless that leaves no room for the thinking budget.
+	cutShort := unstated > 0 && (r.Translation != nil || budget >= unstated) && (known+preferred > 0 || r.To.TakesClaudeFields())
 	if !r.To.SpeaksMessages() && !cutShort || r.Body.Get("max_tokens").Present() {
 		return
 	}
@@ -35,7 +36,6 @@ func supplyMaxTokens(r *hub.Request) {
 		tokens, cause = preferred, routeCause(r)
 	}
 	// Thinking counts against the cap, so the answer gets its room on top of the budget.
-	budget := r.Body.Get("thinking", "budget_tokens").Int()
 	if tokens <= budget {
 		tokens += budget
 	}
